@@ -1,0 +1,1 @@
+"""Derivations: lines, the moves that compute them, distributions and graphical models."""

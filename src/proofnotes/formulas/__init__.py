@@ -1,0 +1,1 @@
+"""What a line says: its written form, its domain, readers and printers."""

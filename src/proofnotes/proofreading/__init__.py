@@ -1,0 +1,1 @@
+"""Finds and judges the claims in existing documents."""

@@ -1,0 +1,1 @@
+"""Turns a checked course into a site, handouts and slides."""
