@@ -1,0 +1,1 @@
+"""Templates, filled and numbered once, in a form that every format can write."""

@@ -1,0 +1,55 @@
+"""A whole course, filled and numbered: all that a format needs."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from proofnotes.publishing.pages.pieces import FormulaSheet, Ledger, Math, Piece, Target, walk
+
+
+@dataclass
+class Page:
+    """`name` is its path in the site without a suffix, such as "coin"; `file` is its source.
+
+    `title` is Markdown. `target.number` is the chapter's number, or empty. `metadata` is the rest
+    of the front matter. `resources` has the images and other files that the page names, by the
+    paths at which a page staged as `name + ".qmd"` finds them.
+    """
+
+    name: str
+    file: str
+    title: str
+    target: Target
+    body: list[Piece]
+    metadata: dict[str, Any] = field(default_factory=dict)
+    resources: dict[str, bytes] = field(default_factory=dict)
+
+
+@dataclass
+class Notes:
+    """`macros` maps a name such as "RR" to its LaTeX, in which #1 is an argument."""
+
+    pages: list[Page]
+    ledger: Ledger
+    sheet: FormulaSheet
+    macros: Mapping[str, str] = field(default_factory=dict)
+    draft: bool = False
+
+    @property
+    def typed_displays(self) -> int:
+        """How many displays were typed straight into pages, and so carry no mark."""
+        pieces = (piece for page in self.pages for piece in walk(page.body))
+        return sum(isinstance(piece, Math) and piece.display for piece in pieces)
+
+    @property
+    def macro_definitions(self) -> str:
+        """Put at the top of a Markdown file, these make Pandoc expand the macros."""
+        return "".join(
+            f"\\newcommand{{\\{name}}}{_arguments(latex)}{{{latex}}}\n"
+            for name, latex in self.macros.items()
+        )
+
+
+def _arguments(latex: str) -> str:
+    count = max((n for n in range(1, 10) if f"#{n}" in latex), default=0)
+    return f"[{count}]" if count else ""
