@@ -24,7 +24,8 @@ class Job:
 
     `name` is unique, such as "site: coin". Jobs with the same `batch` may share one folder and one
     call of `run`, which saves a start of Quarto; files that they both stage are equal. `seconds`
-    is a rough cost, for sharing out the work.
+    is a rough cost, for sharing out the work. The outputs of the jobs named in `needs`, which are
+    in the same plan, are added to `files` before this job is hashed and run.
     """
 
     name: str
@@ -33,6 +34,7 @@ class Job:
     options: Mapping[str, str] = field(default_factory=dict)
     batch: str | None = None
     seconds: float = 1.0
+    needs: tuple[str, ...] = ()
 
 
 def merged(outputs: Sequence[Files]) -> Files:
