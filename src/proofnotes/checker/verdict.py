@@ -1,11 +1,15 @@
 """What the checker says of a claim, and the evidence for it."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
+from typing import TYPE_CHECKING
 
-import sympy
+if TYPE_CHECKING:  # cached records import this file, and must not wait for SymPy
+    import sympy
 
 
 class Status(StrEnum):

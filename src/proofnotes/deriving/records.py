@@ -5,6 +5,7 @@ from enum import StrEnum
 
 from proofnotes.checker.verdict import Status
 from proofnotes.errors import Source
+from proofnotes.formulas.printed import Printed
 
 
 class Kind(StrEnum):
@@ -12,15 +13,6 @@ class Kind(StrEnum):
     DEFINITION = "definition"
     ASSUMED = "assumed"
     PITFALL = "pitfall"
-
-
-@dataclass(frozen=True)
-class Printed:
-    """A formula as LaTeX, in words for a screen reader, and on one line for a terminal."""
-
-    latex: str
-    spoken: str
-    text: str
 
 
 @dataclass(frozen=True)

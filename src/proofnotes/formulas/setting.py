@@ -26,6 +26,7 @@ class Density:
     value: Node
     lower: Node | None = None
     upper: Node | None = None
+    discrete: bool = False
 
 
 @dataclass(frozen=True)

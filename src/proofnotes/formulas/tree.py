@@ -24,6 +24,12 @@ Sense = Literal["max", "min"]
 class Node:
     """An expression or a statement."""
 
+    def _sympy_(self) -> sympy.Basic:
+        """SymPy's hook, which lets an author use a result in SymPy's own functions."""
+        from proofnotes.formulas.to_sympy import to_sympy
+
+        return to_sympy(self)
+
 
 # Leaves
 
