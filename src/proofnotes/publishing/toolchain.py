@@ -56,6 +56,22 @@ class Quarto:
         return subprocess.check_output(asked, env=self.environment(), text=True).splitlines()
 
 
+@dataclass(frozen=True)
+class Toolchain:
+    """`katex` is KaTeX's `dist` folder."""
+
+    quarto: Quarto
+    katex: Path
+
+    @property
+    def versions(self) -> dict[str, str]:
+        return {"quarto": self.quarto.version, "katex": KATEX_VERSION}
+
+
+def find_toolchain() -> Toolchain:
+    return Toolchain(find_quarto(), find_katex())
+
+
 def tools_folder() -> Path:
     return Path(os.environ.get("PROOFNOTES_TOOLS") or user_cache_path("proofnotes")).resolve()
 
