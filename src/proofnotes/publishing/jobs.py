@@ -25,7 +25,8 @@ class Job:
     `name` is unique, such as "site: coin". Jobs with the same `batch` may share one folder and one
     call of `run`, which saves a start of Quarto; files that they both stage are equal. `seconds`
     is a rough cost, for sharing out the work. The outputs of the jobs named in `needs`, which are
-    in the same plan, are added to `files` before this job is hashed and run.
+    in the same plan, are added to `files` before this job is hashed and run. `page` is the
+    name of the page that it renders, "*" for the whole course, or None for what all pages share.
     """
 
     name: str
@@ -35,6 +36,7 @@ class Job:
     batch: str | None = None
     seconds: float = 1.0
     needs: tuple[str, ...] = ()
+    page: str | None = None
 
 
 def merged(outputs: Sequence[Files]) -> Files:
@@ -43,7 +45,10 @@ def merged(outputs: Sequence[Files]) -> Files:
 
 @dataclass(frozen=True)
 class Plan:
-    """A format's jobs, and a quick step that makes its published files from all their outputs."""
+    """A format's jobs, and a quick step that makes its published files from all their outputs.
+
+    A job that was skipped has no outputs.
+    """
 
     jobs: Sequence[Job]
     assemble: Callable[[Sequence[Files]], Files] = merged

@@ -1,9 +1,10 @@
 """A whole course, filled and numbered: all that a format needs."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from proofnotes.errors import Source
 from proofnotes.publishing.pages.pieces import FormulaSheet, Ledger, Math, Piece, Target, walk
 
 
@@ -13,7 +14,8 @@ class Page:
 
     `title` is Markdown. `target.number` is the chapter's number, or empty. `metadata` is the rest
     of the front matter. `resources` has the images and other files that the page names, by the
-    paths at which a page staged as `name + ".qmd"` finds them.
+    paths at which a page staged as `name + ".qmd"` finds them. `locate` says where a piece of the
+    page's text was typed.
     """
 
     name: str
@@ -23,11 +25,12 @@ class Page:
     body: list[Piece]
     metadata: dict[str, Any] = field(default_factory=dict)
     resources: dict[str, bytes] = field(default_factory=dict)
+    locate: Callable[[str], Source] = field(kw_only=True)
 
 
 @dataclass
 class Notes:
-    """`macros` maps a name such as "RR" to its LaTeX, in which #1 is an argument."""
+    r"""`macros` maps a name such as \RR to its LaTeX, in which #1 is an argument."""
 
     pages: list[Page]
     ledger: Ledger
@@ -44,10 +47,13 @@ class Notes:
     @property
     def macro_definitions(self) -> str:
         """Put at the top of a Markdown file, these make Pandoc expand the macros."""
-        return "".join(
-            f"\\newcommand{{\\{name}}}{_arguments(latex)}{{{latex}}}\n"
-            for name, latex in self.macros.items()
-        )
+        return macro_definitions(self.macros)
+
+
+def macro_definitions(macros: Mapping[str, str]) -> str:
+    return "".join(
+        f"\\newcommand{{{name}}}{_arguments(latex)}{{{latex}}}\n" for name, latex in macros.items()
+    )
 
 
 def _arguments(latex: str) -> str:

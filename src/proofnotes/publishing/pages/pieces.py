@@ -1,7 +1,8 @@
 """What a filled page is made of. A `str` is Quarto Markdown; each format writes the rest.
 
 A format joins what it writes for the pieces with nothing in between: the blank lines around
-blocks are already in the Markdown. Fields of type `str` inside other pieces are plain text.
+blocks are already in the Markdown. A block inside a list item follows that item's indentation,
+which its further lines need too. Fields of type `str` inside other pieces are plain text.
 """
 
 from __future__ import annotations
@@ -25,6 +26,7 @@ class Target:
     """Something that can be cited, such as Figure 3.1. `label` is unique in the course.
 
     `page` is a `Page.name`. An unnumbered section has an empty `number`, and is cited by `title`.
+    A heading that the author gave no label has an empty `label`.
     """
 
     label: str
@@ -32,6 +34,8 @@ class Target:
     number: str = ""
     page: str = ""
     title: str = ""
+    # The label was made from a name, so a second placement may take another.
+    by_default: bool = False
 
     @property
     def name(self) -> str:
@@ -62,12 +66,13 @@ class Math:
 
 @dataclass
 class Reference:
-    """`text` is what to show, such as "Equation 3.2"."""
+    """`text` is what to show, such as "Equation 3.2". `noun` is the author's word, if any."""
 
     label: str
     source: Source
     text: str = ""
     target: Target = field(default_factory=lambda: Target("", ""))
+    noun: str | None = None
 
 
 # Blocks of the author's Markdown. `attributes` is what is left of a {...}, without the label.
@@ -117,6 +122,7 @@ class Solution:
 
     body: list[Piece]
     folded: bool = False
+    target: Target | None = None
 
 
 # Blocks placed by name

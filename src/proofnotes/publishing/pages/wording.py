@@ -1,0 +1,76 @@
+"""The words in which every format reports verdicts, so that they promise the same everywhere."""
+
+from collections import Counter
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+from proofnotes.checker.verdict import Status
+from proofnotes.deriving.records import Kind, LineRecord
+from proofnotes.publishing.materials import CrosscheckRecord
+from proofnotes.publishing.pages.number_formats import format_number
+from proofnotes.publishing.pages.pieces import Derivation
+
+MEANINGS = {
+    "proved": "Established by proof rules wherever the conditions hold; a search found no "
+    "counterexample.",
+    "tested": "Both sides agreed numerically at every point tried. This is evidence, not a proof.",
+    "definition": "Gives something a name, and so claims nothing.",
+    "assumed": "Taken on the author's word. Not checked.",
+    "pitfall": "Tempting, but false. A counterexample is shown.",
+    "undecided": "Could be neither confirmed nor refuted.",
+    "refuted": "False: there is a counterexample.",
+}
+DRAFT_STAMP = "Draft: lines marked undecided have not been confirmed."
+
+
+def mark_of(line: LineRecord) -> str:
+    """The key in `MEANINGS` for a line."""
+    if line.kind in (Kind.DEFINITION, Kind.ASSUMED) and line.status is not Status.REFUTED:
+        return line.kind.value
+    if line.kind is Kind.PITFALL:
+        return "pitfall" if line.passes else "undecided"
+    return (line.status or Status.UNDECIDED).value
+
+
+def overall_mark(derivation: Derivation) -> str:
+    """The key in `MEANINGS` for a whole derivation: its weakest line, or that of one it uses."""
+    marks = {mark_of(line) for line in derivation.record.lines}
+    if not derivation.status.passes:
+        return derivation.status.value
+    if "undecided" in marks:
+        return "undecided"
+    if derivation.assumes:
+        return "assumed"
+    if marks <= {"definition", "pitfall"}:
+        return "pitfall" if "pitfall" in marks else "definition"
+    return derivation.status.value
+
+
+def overall_words(derivation: Derivation) -> str:
+    mark = overall_mark(derivation)
+    return "rests on an assumption" if mark == "assumed" else mark
+
+
+def tally(lines: Iterable[LineRecord]) -> dict[str, int]:
+    counts = Counter(map(mark_of, lines))
+    return {mark: counts[mark] for mark in MEANINGS if counts[mark]}
+
+
+def crosscheck_words(record: CrosscheckRecord) -> str:
+    derived, independent = (
+        format_number(float(value), digits=6).text for value in (record.derived, record.independent)
+    )
+    return (
+        f"{record.quantity.rstrip('.')}: {derived} from the derivation, and {independent} "
+        f"independently ({record.method.rstrip('.')})."
+    )
+
+
+def suggestion(wrong: str, names: Iterable[str]) -> str:
+    """The nearest names, as a sentence that follows a complaint."""
+    known = sorted(names)
+    near = get_close_matches(wrong, known, n=3, cutoff=0.6)
+    if near:
+        return f" Did you mean {' or '.join(near)}?"
+    nearest = get_close_matches(wrong, known, n=5, cutoff=0)
+    return f" The nearest names are {', '.join(nearest)}." if nearest else ""
