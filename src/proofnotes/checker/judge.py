@@ -1,34 +1,127 @@
 """Gives a claim its verdict, from the counterexample search and the proof rules."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 import sympy
 
+from proofnotes.checker.densities import is_probabilistic, with_densities
 from proofnotes.checker.numeric.search import search
+from proofnotes.checker.probability.judge import check_probability
 from proofnotes.checker.proof.prover import prove
 from proofnotes.checker.verdict import Evidence, Status, Verdict
 from proofnotes.errors import UnsupportedError
+from proofnotes.formulas import tree
 from proofnotes.formulas.from_sympy import from_sympy
-from proofnotes.formulas.setting import Setting
-from proofnotes.formulas.tree import Node
-from proofnotes.formulas.walk import unfold
+from proofnotes.formulas.setting import Graph, Setting
+from proofnotes.formulas.tree import Node, Variable
+from proofnotes.formulas.walk import descendants, free_variables, replace_parts, unfold
+
+MAX_DEPTH = 100
 
 
 def verify(claim: sympy.Basic, given: Iterable[sympy.Basic] = ()) -> Verdict:
-    """Judge an unevaluated SymPy relation, such as `Eq(a, b, evaluate=False)`."""
+    """Judge an unevaluated SymPy relation, such as `Eq(a, b, evaluate=False)`.
+
+    Raises `ContradictionError` where no value meets the conditions.
+    """
     try:
         statement, conditions = from_sympy(claim), tuple(map(from_sympy, given))
     except UnsupportedError as error:
-        return Verdict(Status.UNDECIDED, Evidence(obstacle=error.message))
+        return _undecided(error.message)
+    except RecursionError:
+        return _undecided(_TOO_DEEP)
+    if not all(isinstance(each, tree.Statement) for each in (statement, *conditions)):
+        raise TypeError(
+            f"a claim and its conditions are relations such as Eq(a, b); got {claim}, {given}"
+        )
     return check(statement, Setting(conditions))
+
+
+_TOO_DEEP = f"the formula nests more than {MAX_DEPTH} deep: split it into steps"
 
 
 def check(claim: Node, setting: Setting) -> Verdict:
     """Judge a statement. Raises `ContradictionError` where no value meets the conditions."""
     claim = unfold(claim)
+    setting = replace(setting, given=_quantified(tuple(map(unfold, setting.given)), claim))
+    if setting.densities:
+        return _check_in_model(claim, setting)
+    if any(map(is_probabilistic, (claim, *setting.given))):
+        return check_probability(claim, setting)
     evidence = search(claim, setting)
     if evidence.refutation:
         return Verdict(Status.REFUTED, evidence)
     if evidence.points and (rules := prove(claim, setting)) is not None:
         return Verdict(Status.PROVED, evidence, rules)
     return Verdict(Status.UNDECIDED if evidence.obstacle else Status.TESTED, evidence)
+
+
+def is_proved(claim: Node, setting: Setting) -> bool:
+    return claim == tree.And(()) or check(claim, setting).status is Status.PROVED
+
+
+def _undecided(obstacle: str) -> Verdict:
+    return Verdict(Status.UNDECIDED, Evidence(obstacle=obstacle))
+
+
+def _quantified(given: tuple[Node, ...], claim: Node) -> tuple[Node, ...]:
+    """Read 0 < p[i] as "for every i" where i is nothing but an index that the claim binds."""
+    bound = {part.variable for part in descendants(claim) if isinstance(part, tree.Binder)}
+
+    def without_indices(part: Node) -> Node | None:
+        return part.base if isinstance(part, tree.Indexed) else None
+
+    others = [claim, *(replace_parts(condition, without_indices) for condition in given)]
+    indices = bound.difference(*map(free_variables, others))
+    quantified = []
+    for condition in given:
+        for index in free_variables(condition):
+            if index in indices:
+                condition = tree.ForAll(condition, index)
+        quantified.append(condition)
+    return tuple(quantified)
+
+
+def _check_in_model(claim: Node, setting: Setting) -> Verdict:
+    """A claim about a model with formulas follows from those formulas, or from its graph alone."""
+    concrete = unfold(with_densities(claim, setting, is_proved))
+    if not is_probabilistic(concrete):
+        plain = tuple(each for each in setting.given if not is_probabilistic(each))
+        verdict = check(concrete, Setting(plain, where_defined=setting.where_defined))
+        used = ("the model's densities",) if verdict.rules and concrete != claim else ()
+        return replace(verdict, rules=used + verdict.rules)
+    for statement in dict.fromkeys((claim, concrete)):
+        verdict = _check_by_graph(statement, setting)
+        if verdict.status.passes:
+            return verdict
+    # A table that refutes it need not be this model's, so it shows only that no proof exists.
+    return _undecided(
+        verdict.evidence.obstacle
+        or "it does not follow from the graph, and the model has no formula for one of its "
+        "probabilities: derive that one first, and bring it in with d.use"
+    )
+
+
+def _check_by_graph(claim: Node, setting: Setting) -> Verdict:
+    """Forget the formulas and the ranges of the variables, which only makes the claim stronger."""
+    assert setting.graph
+    graph = setting.graph
+    given = tuple(
+        condition
+        for condition in setting.given
+        if is_probabilistic(condition) or set(graph.variables).isdisjoint(free_variables(condition))
+    )
+    plain = {vector: Variable(sympy.Symbol(vector.symbol.name)) for vector in graph.vectors}
+
+    def as_single(part: Node) -> Node | None:
+        if isinstance(part, tree.Indexed) and part.base in plain:
+            entry = sympy.Function(f"{part.base.symbol}_entry")
+            return tree.Apply(entry, (plain[part.base], *part.indices))
+        return plain.get(part) if isinstance(part, Variable) else None
+
+    variables = tuple(plain.get(each, each) for each in graph.variables)
+    edges = tuple((plain.get(tail, tail), plain.get(head, head)) for tail, head in graph.edges)
+    return check_probability(
+        replace_parts(claim, as_single), Setting(given, Graph(variables, edges))
+    )

@@ -30,7 +30,7 @@ class JointTable:
     """A small joint distribution: the variables' values in each row, and that row's probability."""
 
     variables: tuple[sympy.Basic, ...]
-    rows: tuple[tuple[tuple[int, ...], Fraction], ...]
+    rows: tuple[tuple[tuple[int | Fraction, ...], Fraction], ...]
 
 
 @dataclass(frozen=True)

@@ -82,9 +82,14 @@ def _is_trailing(term: Node) -> bool:
     return isinstance(last, tree.Identity) or not free_variables(term)
 
 
+def _bulk(node: Node) -> int:
+    """The number of terms in its brackets: simple parts come before long ones."""
+    return sum(len(part.terms) for part in descendants(node) if isinstance(part, tree.Add))
+
+
 def _ordered_terms(terms: Iterable[Node], habits: Habits) -> list[Node]:
     flat = [term for each in terms for term in terms_of(each)]
-    ordered = sorted(flat, key=lambda term: (_is_trailing(term), _ranks(term, habits)))
+    ordered = sorted(flat, key=lambda term: (_is_trailing(term), _bulk(term), _ranks(term, habits)))
     *others, last = ordered
     if last == ONE and len(others) == 1 and isinstance(others[0], tree.Call | tree.Div):
         return [last, *others]
@@ -190,7 +195,9 @@ class _Quotient:
                 side[at], self.number = self._turned(side[at]), -self.number
 
     def _ordered(self, factors: list[Node], number: int) -> list[Node]:
-        ordered = sorted(factors, key=lambda each: (_kind(each), _ranks(each, self.habits)))
+        ordered = sorted(
+            factors, key=lambda each: (_kind(each), _bulk(each), _ranks(each, self.habits))
+        )
         return ordered if number == 1 else [tree.number(number), *ordered]
 
     def _gather_roots(self) -> None:

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any, get_args
+from typing import Any
 
 import sympy
 
 from proofnotes.errors import FormulaError
 from proofnotes.formulas import tree
 from proofnotes.formulas.functions import MATRIX_FUNCTIONS, SCALAR_FUNCTIONS
+from proofnotes.formulas.marks import coloured
 from proofnotes.formulas.tree import Node, Variable
 from proofnotes.formulas.walk import substitute
 
@@ -104,12 +105,6 @@ def _independent(*args: object) -> Node:
     return tree.Independent(_formulas(sides[0]), _formulas(sides[1]), given)
 
 
-def _marked(body: Node, colour: Any, label: str | None = None) -> Node:
-    if colour not in (colours := get_args(tree.Colour)):
-        raise FormulaError(f"{colour!r} is not one of the colours: {', '.join(colours)}")
-    return tree.Marked(body, colour, label)
-
-
 def _piecewise(*branches: tuple[Node, Node]) -> Node:
     values, conditions = zip(*branches, strict=True)
     return tree.Piecewise(_formulas(values), _formulas(conditions))
@@ -153,6 +148,6 @@ CONSTRUCTS: dict[str, Callable[..., Node]] = {
     "up_to_constant": partial(_in_variables, tree.UpToConstant),
     "finite": lambda operand: tree.Convergence(operand, finite=True),
     "diverges": lambda operand: tree.Convergence(operand, finite=False),
-    "coloured": _marked,
+    "coloured": coloured,
     "labelled": lambda body, label: tree.Marked(body, label=label),
 }

@@ -49,6 +49,8 @@ def read_python(text: str, names: Mapping[str, object], habits: Habits = NO_HABI
         for part in descendants(node):
             shape_of(part)
     except FormulaError as error:
+        if error.source:  # it comes from a derivation that this formula calls
+            raise
         raise type(error)(f"in {text!r}: {error.message}") from error
     return node
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from proofnotes.formulas.tree import Node, Probability, Variable
+from proofnotes.formulas.tree import Binder, Indexed, Node, Variable
 
 
 @dataclass(frozen=True)
@@ -11,22 +11,25 @@ class Graph:
 
     A variable whose symbol is an `IndexedBase` is a plate: given their parents, its members are
     independent and identically distributed. An edge between two plates joins members of equal
-    index.
+    index. A family listed in `vectors` is no plate but one variable, such as a point of a simplex.
     """
 
     variables: tuple[Variable, ...]
     edges: tuple[tuple[Variable, Variable], ...] = ()
+    vectors: tuple[Variable, ...] = ()
 
 
 @dataclass(frozen=True)
 class Density:
-    """The formula for one of a model's probabilities, and its outcome's range if it has one."""
+    """The formula for p(variable | given). A plate's member is `variable` too, as in x[i].
 
-    probability: Probability
+    `support` sums or integrates over the variable's values; its body is of no account.
+    """
+
+    variable: Variable | Indexed
+    given: frozenset[Variable]
     value: Node
-    lower: Node | None = None
-    upper: Node | None = None
-    discrete: bool = False
+    support: Binder | None = None
 
 
 @dataclass(frozen=True)

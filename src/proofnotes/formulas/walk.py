@@ -55,7 +55,7 @@ def unfold(node: Node) -> Node:
 def written_out(named: tree.Named) -> Node:
     """The body of the definition, at this use's arguments."""
     pairs = zip(named.definition.parameters, named.args, strict=True)
-    return substitute(named.definition.body, {old: new for old, new in pairs if old != new})
+    return substitute(named.definition.body, dict(pairs))
 
 
 @lru_cache(maxsize=1 << 16)
@@ -93,13 +93,17 @@ def _outside(binder: tree.Binder) -> dict[str, Node]:
 
 def substitute(node: Node, values: Mapping[Variable, Node]) -> Node:
     """Replace free variables all at once. Nothing is captured, and nothing is evaluated."""
-    values = {old: new for old, new in values.items() if old in free_variables(node)}
+    free = free_variables(node)
+    values = {old: new for old, new in values.items() if old in free and old != new}
     if not values:
         return node
     if isinstance(node, Variable):
         if node not in values:
             raise FormulaError(f"cannot substitute for the size of the matrix {node.symbol}")
         return values[node]
+    if isinstance(node, tree.Indexed) and is_family(node.base) and node.base in values:
+        indices = tuple(substitute(index, values) for index in node.indices)
+        return member(substitute(node.base, values), indices)
     if isinstance(node, tree.Binder):
         return _substitute_in_binder(node, values)
     if isinstance(node, tree.Derivative):
@@ -108,6 +112,24 @@ def substitute(node: Node, values: Mapping[Variable, Node]) -> Node:
         # The name would print as before and mean something else.
         return substitute(written_out(node), values)
     return map_children(node, lambda child: substitute(child, values))
+
+
+def is_family(node: Node) -> bool:
+    return isinstance(node, Variable) and isinstance(node.symbol, sympy.IndexedBase)
+
+
+def member(families: Node, indices: tuple[Node, ...]) -> Node:
+    """Arithmetic on whole families works member by member: (a + n)[k] is a[k] + n[k]."""
+    if is_family(families):
+        return tree.Indexed(families, indices)
+    if isinstance(families, tree.Indexed | tree.Binder):
+        return families
+    return map_children(families, lambda part: member(part, indices))
+
+
+def replace_parts(node: Node, change: Callable[[Node], Node | None]) -> Node:
+    """Replace the outermost parts for which `change` has a replacement."""
+    return change(node) or map_children(node, lambda part: replace_parts(part, change))
 
 
 def _hides(definition: tree.Definition, values: Mapping[Variable, Node]) -> bool:

@@ -20,7 +20,7 @@ def name_latex(name: str) -> str:
     if "\\" in stem:
         return name
     accented = re.sub(r"^([^\W_]+)_(hat|bar|tilde)(?=_|$)", r"\1\2", stem)
-    spelled = sympy.latex(sympy.Symbol(re.sub(r"_star$", "^*", accented)))
+    spelled = sympy.latex(sympy.Symbol(re.sub(r"_star$", "_*", accented)))
     # In italics a word would read as a product of its letters.
     upright = re.sub(r"(?<![\\A-Za-z])[A-Za-z]{3,}|^[A-Za-z]{2}", r"\\mathrm{\g<0>}", spelled)
     return upright + primes

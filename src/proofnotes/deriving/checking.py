@@ -1,0 +1,134 @@
+"""Checks a line and writes down all that the reader will see of it."""
+
+from collections.abc import Mapping
+
+import sympy
+
+from proofnotes.checker.judge import check
+from proofnotes.checker.verdict import Evidence, Refutation, Status, Verdict
+from proofnotes.deriving.conditions import declared_kinds, declared_signs, printed_conditions
+from proofnotes.deriving.lines import Line
+from proofnotes.deriving.records import CounterexampleRecord, Kind, LineRecord
+from proofnotes.errors import ContradictionError
+from proofnotes.formulas import tree
+from proofnotes.formulas.arrange import arrange
+from proofnotes.formulas.printed import Printed
+from proofnotes.formulas.printing import printed, printed_sides
+from proofnotes.formulas.walk import free_variables
+
+_IS_DEFINED_AS = Printed(":=", "is defined as", ":=")
+
+
+def record_line(line: Line) -> LineRecord:
+    shown = line.shown or line.claim
+    left, relation, right = (
+        printed_sides(shown) if isinstance(shown, tree.Link) else (None, None, printed(shown))
+    )
+    if line.kind is Kind.DEFINITION:
+        evidence = "A definition: it introduces a name, and claims nothing."
+        return LineRecord(
+            line.kind,
+            left,
+            _IS_DEFINED_AS,
+            right,
+            False,
+            line.reason,
+            line.source,
+            line.label,
+            evidence=evidence,
+        )
+    verdict = _verdict(line)
+    refutation = verdict.evidence.refutation
+    taken_on_trust = line.kind is Kind.ASSUMED and refutation is None
+    return LineRecord(
+        line.kind,
+        left,
+        relation,
+        right,
+        line.continues,
+        line.reason,
+        line.source,
+        line.label,
+        conditions=_conditions(line),
+        status=None if taken_on_trust else verdict.status,
+        evidence="Assumed: the author's word, not checked."
+        if taken_on_trust
+        else _evidence(line, verdict),
+        rules=() if taken_on_trust else verdict.rules,
+        points=0 if taken_on_trust else verdict.evidence.points,
+        counterexample=refutation and counterexample_record(refutation),
+    )
+
+
+def _verdict(line: Line) -> Verdict:
+    try:
+        return check(line.claim, line.setting)
+    except ContradictionError as error:
+        raise ContradictionError(error.message, line.source) from error
+
+
+def _conditions(line: Line) -> tuple[Printed, ...]:
+    variables = free_variables(tree.And((line.claim, *line.setting.given)))
+    signs = printed_conditions([*line.setting.given, *declared_signs(variables)])
+    return (*signs, *declared_kinds(variables))
+
+
+def _evidence(line: Line, verdict: Verdict) -> str:
+    return " ".join(filter(None, (_meaning(line.claim), describe_verdict(verdict), line.grounds)))
+
+
+def _meaning(claim: tree.Node) -> str:
+    """What a relation's sign leaves unsaid."""
+    match claim:
+        case tree.Proportional(variables=variables) | tree.UpToConstant(variables=variables):
+            hidden = "positive factor" if isinstance(claim, tree.Proportional) else "constant"
+            names = " or ".join(printed(each).text for each in variables)
+            return f"The {hidden} left out does not depend on {names}."
+        case tree.Rounded(digits=digits):
+            return f"Rounded to {digits} significant digits."
+    return ""
+
+
+def describe_verdict(verdict: Verdict) -> str:
+    evidence = verdict.evidence
+    match verdict.status:
+        case Status.PROVED:
+            rules = ", ".join(verdict.rules) or "both sides being the same"
+            return f"Proved by: {rules}. A separate search found no counterexample {_points(evidence)}."
+        case Status.TESTED:
+            return f"Not proved, but a search found no counterexample {_points(evidence)}."
+        case Status.REFUTED:
+            how = "two numerical methods that agree" if evidence.estimated else "a counterexample"
+            return f"Refuted by {how}."
+    return f"Undecided: {evidence.obstacle}"
+
+
+def _points(evidence: Evidence) -> str:
+    count = f"at {evidence.points} point{'s' * (evidence.points != 1)}"
+    if evidence.digits is None:
+        return f"{count}, in exact arithmetic"
+    estimated = " (estimated by two methods that agree)" if evidence.estimated else ""
+    return f"{count}, to {evidence.digits} digits{estimated}"
+
+
+def counterexample_record(refutation: Refutation) -> CounterexampleRecord:
+    points = [each for each in (refutation.values, refutation.other_values) if each is not None]
+    table = refutation.table
+    return CounterexampleRecord(
+        tuple(map(_equations, points)),
+        refutation.left,
+        refutation.right,
+        refutation.slip,
+        tuple(printed(arrange(each)) for each in table.variables) if table else (),
+        tuple((*map(str, row), str(chance)) for row, chance in table.rows) if table else (),
+    )
+
+
+def _equations(values: Mapping[sympy.Basic, sympy.Basic]) -> tuple[Printed, ...]:
+    return tuple(printed(_equation(name, value)) for name, value in values.items())
+
+
+def _equation(name: sympy.Basic, value: sympy.Basic) -> tree.Node:
+    if isinstance(value, sympy.Lambda):
+        name, value = name(*value.variables), value.expr
+    return tree.Relation(arrange(name), arrange(value))

@@ -1,0 +1,1 @@
+"""Computes lines with SymPy. All that is computed here is a suggestion for the checker."""

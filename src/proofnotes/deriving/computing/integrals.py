@@ -1,0 +1,116 @@
+"""Integrals, by reading off a kernel where there is one. SymPy's own `integrate` comes last."""
+
+import sympy
+from sympy import Expr
+
+from proofnotes.deriving.computing.algebra import expanded_in, log_of, simplified
+from proofnotes.deriving.computing.bridge import Bridge
+from proofnotes.deriving.computing.kernels import scalar_families, simplex_exponent
+from proofnotes.deriving.computing.quadratics import gradient
+from proofnotes.deriving.desk import Desk
+from proofnotes.deriving.distributions import (
+    INDEX,
+    Beta,
+    Gamma,
+    InverseGamma,
+    MultivariateNormal,
+    Normal,
+)
+from proofnotes.errors import UnsupportedError
+from proofnotes.formulas import tree
+from proofnotes.formulas.printing import printed
+from proofnotes.formulas.shapes import SCALAR, shape_of
+from proofnotes.formulas.tree import Node
+from proofnotes.formulas.walk import substitute
+
+_RANGES = {
+    Beta: (0, 1),
+    Gamma: (0, sympy.oo),
+    InverseGamma: (0, sympy.oo),
+    Normal: (-sympy.oo, sympy.oo),
+}
+
+
+def integral_value(integral: tree.Integral | tree.SimplexIntegral, desk: Desk) -> Node:
+    if marginal := _gaussian_marginal(integral, desk):
+        return marginal
+    bridge = Bridge(desk.habits, opening=(integral.variable,))
+    body, x = bridge.lend(integral.body), integral.variable.symbol
+    if isinstance(integral, tree.SimplexIntegral):
+        constant, varying = body.as_independent(x, as_Add=False)
+        exponent, size = simplex_exponent(log_of(varying), integral.variable)
+        over = (INDEX.symbol, 1, size)
+        top = sympy.Product(sympy.gamma(exponent + 1), over)
+        return bridge.take_back(constant * top / sympy.gamma(sympy.Sum(exponent + 1, over)))
+    if integral.lower and integral.upper:
+        ends = bridge.lend(integral.lower), bridge.lend(integral.upper)
+        value = _by_kernels(body, x, ends)
+        if value is None:
+            value = sympy.integrate(body, (x, *ends), conds="none")
+        if not value.has(sympy.Integral):
+            return bridge.take_back(value)
+    raise UnsupportedError(f"cannot compute {printed(integral).text}: state its value instead")
+
+
+def _gaussian_marginal(integral: tree.Binder, desk: Desk) -> Node | None:
+    """A normal whose mean is linear in a normal vector is normal again."""
+    w = integral.variable
+    match integral.body:
+        case tree.Mul(
+            (tree.Named(_, (y, mean, noise)) as first, tree.Named(_, (_, centre, spread)) as second)
+        ) if (
+            shape_of(w) != SCALAR
+            and first == Normal(mean, noise).density(y)
+            and second == MultivariateNormal(centre, spread).density(w)
+        ):
+            slope = gradient(mean, w, desk)
+            variance = tree.Add(
+                (noise, tree.Mul((tree.Call("transpose", (slope,)), spread, slope)))
+            )
+            return Normal(substitute(mean, {w: centre}), variance).density(y)
+    return None
+
+
+def _by_kernels(body: Expr, x: sympy.Symbol, ends: tuple[Expr, Expr]) -> Expr | None:
+    if isinstance(body, sympy.Add):
+        parts = [_by_kernels(term, x, ends) for term in body.args]
+        return None if None in parts else sympy.Add(*parts)
+    if (value := _of_kernel(body, x, ends, sympy.S.One)) is not None:
+        return value
+    factors = sympy.Mul.make_args(body)
+    polynomial = sympy.Mul(*(each for each in factors if each.has(x) and each.is_polynomial(x)))
+    return _of_kernel(body / polynomial, x, ends, polynomial)
+
+
+def _of_kernel(
+    kernel: Expr, x: sympy.Symbol, ends: tuple[Expr, Expr], polynomial: Expr
+) -> Expr | None:
+    for family, parameters in scalar_families(kernel, x):
+        if _RANGES[family] == ends:
+            constant = _constant_of(kernel, x)
+            powers = expanded_in(polynomial, x).items()
+            moments = (
+                weight * _moment(family, sympy.degree(power, x), *parameters)
+                for power, weight in powers
+            )
+            value = constant * sympy.Add(*moments)
+            return simplified(value) if family is Normal or polynomial != 1 else value
+    return None
+
+
+def _constant_of(kernel: Expr, x: sympy.Symbol) -> Expr:
+    constant, varying = kernel.as_independent(x, as_Add=False)
+    left_over = expanded_in(log_of(varying), x).get(sympy.S.One, sympy.S.Zero)
+    return constant * sympy.exp(left_over)
+
+
+def _moment(family: type, power: Expr, first: Expr, second: Expr) -> Expr:
+    """The integral of x^power times the family's kernel."""
+    if family is Beta:
+        return sympy.beta(first + power, second, evaluate=False)
+    if family is Normal:
+        t = sympy.Dummy()
+        moment = sympy.exp(first * t + second * t**2 / 2).diff(t, power).subs(t, 0)
+        return sympy.sqrt(2 * sympy.pi * second) * sympy.exp(first**2 / (2 * second)) * moment
+    shape = first + power if family is Gamma else first - power
+    return sympy.gamma(shape) / second**shape

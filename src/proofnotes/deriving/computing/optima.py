@@ -1,0 +1,86 @@
+"""Finds the point at which a formula is greatest or least."""
+
+import sympy
+
+from proofnotes.checker.judge import check
+from proofnotes.deriving.computing.algebra import (
+    expanded_in,
+    factored,
+    log_of,
+    logs_expanded,
+    sums_split,
+)
+from proofnotes.deriving.computing.bridge import Bridge
+from proofnotes.deriving.computing.kernels import log_terms, simplex_exponent
+from proofnotes.deriving.computing.quadratics import stationary_point
+from proofnotes.deriving.conditions import ascending
+from proofnotes.deriving.desk import Desk
+from proofnotes.deriving.distributions import INDEX
+from proofnotes.errors import UnsupportedError
+from proofnotes.formulas import tree
+from proofnotes.formulas.arrange import added
+from proofnotes.formulas.printing import printed
+from proofnotes.formulas.tree import Node, Sense, Variable
+from proofnotes.formulas.walk import descendants, is_family, unfold
+
+
+def optimiser_of(formula: Node, sense: Sense, variable: Variable, desk: Desk) -> tree.Optimiser:
+    """Of the stationary points and the closed ends of the range, the one that the checker accepts."""
+    if isinstance(variable.symbol, sympy.MatrixSymbol):
+        return tree.Optimiser(formula, _in_vector(formula, variable, desk), variable, sense)
+    if is_family(variable):
+        return tree.Optimiser(formula, _on_simplex(formula, variable, desk), variable, sense, INDEX)
+    points = [*_stationary_points(formula, variable, desk), *_closed_ends(variable, desk)]
+    claims = [tree.Optimiser(formula, point, variable, sense) for point in dict.fromkeys(points)]
+    if not claims:
+        raise UnsupportedError(f"{printed(formula).text} has no stationary point and no end point")
+    accepted = (
+        claim for claim in claims if len(claims) > 1 and check(claim, desk.setting).status.passes
+    )
+    return next(accepted, claims[0])
+
+
+def _in_vector(formula: Node, variable: Variable, desk: Desk) -> Node:
+    calls = {part.name for part in descendants(unfold(formula)) if isinstance(part, tree.Call)}
+    quadratic = added(log_terms(formula, variable)) if "exp" in calls else formula
+    return stationary_point(quadratic, variable, desk)
+
+
+def _on_simplex(formula: Node, family: Variable, desk: Desk) -> Node:
+    bridge = Bridge(desk.habits, opening=(family,))
+    lent = bridge.lend(formula)
+    exponent, size = simplex_exponent(
+        logs_expanded(lent) if lent.has(sympy.log) else log_of(lent), family
+    )
+    other = sympy.Symbol("j", integer=True)
+    total = sympy.Sum(exponent.xreplace({INDEX.symbol: other}), (other, 1, size))
+    return bridge.take_back(exponent / sums_split(total))
+
+
+def _stationary_points(formula: Node, variable: Variable, desk: Desk) -> list[Node]:
+    bridge, x = Bridge(desk.habits, opening=(variable,)), variable.symbol
+    lent = logs_expanded(bridge.lend(formula))
+    slope = sympy.diff(lent if isinstance(lent, sympy.Add | sympy.Sum) else log_of(lent), x)
+    return [bridge.take_back(root) for root in roots(slope, x)]
+
+
+def roots(expr: sympy.Expr, x: sympy.Symbol) -> list[sympy.Expr]:
+    outside_sums = sympy.Add(*(weight * term for term, weight in expanded_in(expr, x).items()))
+    sums = {each: sympy.Dummy() for each in outside_sums.atoms(sympy.Sum) if not each.has(x)}
+    # An unrestricted unknown, or SymPy would drop the roots that it cannot place.
+    unknown = sympy.Dummy()
+    numerator = sympy.numer(sympy.together(outside_sums.xreplace({**sums, x: unknown})))
+    found = sympy.solve(numerator, unknown, simplify=False, check=False)
+    back = {dummy: each for each, dummy in sums.items()}
+    return [factored(root).xreplace(back) for root in found if not root.has(sympy.I)]
+
+
+def _closed_ends(variable: Variable, desk: Desk) -> list[Node]:
+    bounds = [each for each in map(ascending, desk.setting.given) if each and each.sign == "<="]
+    ends = [
+        each.right if each.left == variable else each.left
+        for each in bounds
+        if variable in (each.left, each.right)
+    ]
+    closed_at_zero = variable.symbol.is_nonnegative and not variable.symbol.is_positive
+    return [*ends, *([tree.number(0)] if closed_at_zero else [])]

@@ -1,0 +1,112 @@
+"""The `@derivation` decorator: runs an author's function once, and checks its lines once."""
+
+import inspect
+from collections.abc import Callable, Iterable
+from contextvars import ContextVar
+from functools import cached_property
+from typing import Any, Generic, TypeVar
+
+from proofnotes.deriving.checking import record_line
+from proofnotes.deriving.clashes import refuse_clashing_names
+from proofnotes.deriving.conditions import printed_conditions
+from proofnotes.deriving.desk import visible_names
+from proofnotes.deriving.failures import describe_failure
+from proofnotes.deriving.model import Model
+from proofnotes.deriving.notebook import as_markdown
+from proofnotes.deriving.records import DerivationRecord
+from proofnotes.deriving.values import as_node
+from proofnotes.deriving.writer import Derivation
+from proofnotes.errors import ProofnotesError, Source
+from proofnotes.formulas.printing import printed
+
+Result = TypeVar("Result")
+
+_running: ContextVar[tuple["Derived[Any]", ...]] = ContextVar("running", default=())
+
+
+def derivation(
+    title: str, *, given: Iterable[object] = (), model: Model | None = None
+) -> Callable[[Callable[[Derivation], Result]], "Derived[Result]"]:
+    """Make a function into a derivation. Every line must hold wherever all of `given` does."""
+    if not isinstance(title, str):
+        raise TypeError('a derivation needs a title: @derivation("What it shows")')
+    conditions = [given] if isinstance(given, str) else list(given)
+    return lambda write: Derived(write, title, conditions, model)
+
+
+class Derived(Generic[Result]):
+    """A derivation. Call it for its result."""
+
+    def __init__(
+        self,
+        write: Callable[[Derivation], Result],
+        title: str,
+        given: list[object],
+        model: Model | None,
+    ) -> None:
+        self.title = title
+        self.name = f"{write.__module__.removeprefix('derivations.')}.{write.__name__}"
+        self.source = Source(write.__code__.co_filename, write.__code__.co_firstlineno)
+        self.uses: list[Derived[Any]] = []
+        self.__doc__ = write.__doc__
+        self._write, self._given, self._model = write, given, model
+
+    def __call__(self) -> Result:
+        running = _running.get()
+        if self in running:
+            circle = " -> ".join(each.name for each in (*running, self))
+            raise ProofnotesError(f"these derivations use each other: {circle}", self.source)
+        if running and self not in running[-1].uses:
+            running[-1].uses.append(self)
+        return self._outcome[1]
+
+    @property
+    def written(self) -> Derivation:
+        """The lines, not yet checked."""
+        return self._outcome[0]
+
+    @cached_property
+    def _outcome(self) -> tuple[Derivation, Result]:
+        token = _running.set((*_running.get(), self))
+        try:
+            names = visible_names(self._write.__globals__)
+            names |= inspect.getclosurevars(self._write).nonlocals
+            written = Derivation(self._given, self._model, names, self.source)
+            result = self._write(written)
+        finally:
+            _running.reset(token)
+        if not written.lines:
+            raise ProofnotesError("this derivation has no lines", self.source)
+        refuse_clashing_names(written.lines)
+        return written, result
+
+    def record(self) -> DerivationRecord:
+        return self._record
+
+    @cached_property
+    def _record(self) -> DerivationRecord:
+        written, result = self._outcome
+        statement = written.statement_of(result, self.source)
+        return DerivationRecord(
+            self.name,
+            self.title,
+            self.source,
+            printed_conditions(written.conditions()),
+            tuple(map(record_line, written.lines)),
+            None if result is None else printed(as_node(result)),
+            statement and printed(statement),
+            tuple(each.name for each in self.uses),
+        )
+
+    def require(self) -> None:
+        """Raise unless every line passes, here and in each derivation that this one uses."""
+        if failures := [describe_failure(line) for line in self.record().lines if not line.passes]:
+            raise ProofnotesError("\n\n".join(failures))
+        for used in self.uses:
+            used.require()
+
+    def _repr_markdown_(self) -> str:
+        return as_markdown(self.record())
+
+    def __repr__(self) -> str:
+        return f"<derivation {self.name}: {self.title}>"

@@ -1,0 +1,83 @@
+"""What a move may consult, and the author's place and names."""
+
+import importlib.util
+import sys
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from types import FrameType
+from typing import Any, TypeGuard
+
+import sympy
+
+from proofnotes.deriving import distributions
+from proofnotes.deriving.distribution import Distribution
+from proofnotes.errors import FormulaError
+from proofnotes.formulas.arrange import Habits, arrange
+from proofnotes.formulas.python_reader import read_python
+from proofnotes.formulas.setting import Setting
+from proofnotes.formulas.tree import Link, Node, Sense, Variable
+
+
+@dataclass(frozen=True)
+class Desk:
+    """`goal` is set in a chain of optimisers."""
+
+    names: Mapping[str, Any]
+    habits: Habits
+    setting: Setting
+    goal: tuple[Sense, Variable] | None = None
+
+    def read(self, formula: object) -> Node:
+        """A string keeps its form; a SymPy expression is arranged."""
+        if isinstance(formula, str):
+            return read_python(formula, self.names, self.habits)
+        if isinstance(formula, Distribution) or _is_function(formula):
+            raise FormulaError(
+                f"{formula!r} is not a formula: call a derivation, or take a .density(x)"
+            )
+        return arrange(formula, self.habits)
+
+    def variable(self, symbol: object) -> Variable:
+        node = self.read(symbol)
+        if not isinstance(node, Variable):
+            raise FormulaError(f"{symbol} is not a symbol")
+        return node
+
+
+@dataclass(frozen=True)
+class Move:
+    """Computes the next line from the one above. It only suggests: the checker decides."""
+
+    link: Callable[[Node, Desk], Link]
+
+
+def authors_frame() -> FrameType:
+    """The innermost caller outside this package."""
+    frame = sys._getframe()
+    while frame.f_back and frame.f_globals.get("__name__", "").startswith(
+        ("proofnotes.", "contextlib")
+    ):
+        frame = frame.f_back
+    return frame
+
+
+def visible_names(module: Mapping[str, Any]) -> dict[str, Any]:
+    """What a stated formula may name: distributions, the course's symbols.py and its own module.
+
+    Symbols keep the order in which they were declared.
+    """
+    notation = f"{(module.get('__package__') or '').partition('.')[0]}.symbols"
+    has_notation = not notation.startswith(".") and importlib.util.find_spec(notation)
+    shared = vars(importlib.import_module(notation)) if has_notation else {}
+    families = {
+        family.__name__: family for family in vars(distributions).values() if _is_family(family)
+    }
+    return {**families, **shared, **module}
+
+
+def _is_function(value: object) -> bool:
+    return callable(value) and not isinstance(value, sympy.Basic)
+
+
+def _is_family(value: object) -> TypeGuard[type[Distribution]]:
+    return isinstance(value, type) and issubclass(value, Distribution)

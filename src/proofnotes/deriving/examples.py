@@ -1,0 +1,117 @@
+"""A result at the inputs of a worked example, in exact arithmetic."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, overload
+
+import sympy
+
+from proofnotes.deriving.distribution import Distribution
+from proofnotes.errors import FormulaError
+from proofnotes.formulas import tree
+from proofnotes.formulas.arrange import added, arrange, multiplied
+from proofnotes.formulas.from_sympy import from_sympy
+from proofnotes.formulas.to_sympy import is_matrix, to_sympy
+from proofnotes.formulas.tree import Node, Variable
+from proofnotes.formulas.walk import is_family, map_children, substitute, unfold
+
+
+@overload
+def at(result: Distribution, inputs: Mapping[Any, Any]) -> Distribution: ...
+@overload
+def at(result: object, inputs: Mapping[Any, Any]) -> sympy.Expr: ...
+def at(result: object, inputs: Mapping[Any, Any]) -> object:
+    """`at(mle(), {N: 10, m: 7})` is 7/10. Symbols without an input stay.
+
+    A list gives a family's members, counted from 1. A matrix gives its sizes too. A float means the
+    decimal that it prints as.
+    """
+    if isinstance(result, Distribution):
+        parameters = (arrange(at(parameter, inputs)) for parameter in result.parameters)
+        return result.with_parameters(tuple(parameters))
+    value = to_sympy(_Inputs.of(inputs).put_into(unfold(arrange(result))))
+    value = value.replace(sympy.beta, lambda a, b: _exact_beta(a, b))
+    if value.has(sympy.nan, sympy.zoo):
+        raise FormulaError(f"the result is undefined at {dict(inputs)}")
+    return value
+
+
+def _exact_beta(a: sympy.Expr, b: sympy.Expr) -> sympy.Expr:
+    if a.is_Rational and b.is_Rational and (2 * a).is_Integer and (2 * b).is_Integer:
+        return sympy.gamma(a) * sympy.gamma(b) / sympy.gamma(a + b)
+    return sympy.beta(a, b)
+
+
+def _exact(value: Any) -> sympy.Basic:
+    if isinstance(value, float):
+        return sympy.Rational(Fraction(str(value)))
+    if isinstance(value, sympy.MatrixBase) or getattr(value, "ndim", 0):
+        return sympy.ImmutableMatrix(value.tolist()).applyfunc(
+            lambda each: to_sympy(from_sympy(each))
+        )
+    return to_sympy(from_sympy(sympy.sympify(value)))
+
+
+@dataclass(frozen=True)
+class _Inputs:
+    scalars: dict[Variable, Node]
+    matrices: dict[Node, Node]
+    families: dict[Node, list[Node]]
+
+    @classmethod
+    def of(cls, inputs: Mapping[Any, Any]) -> "_Inputs":
+        found = cls({}, {}, {})
+        for symbol, value in inputs.items():
+            variable = Variable(symbol)
+            if is_family(variable):
+                found.families[variable] = [from_sympy(_exact(each)) for each in value]
+            elif isinstance(symbol, sympy.MatrixSymbol):
+                matrix = _exact(sympy.Matrix(value))
+                found.matrices[variable] = from_sympy(matrix)
+                for size, count in zip(symbol.shape, matrix.shape, strict=True):
+                    if size.is_Symbol:
+                        found.scalars[Variable(size)] = tree.number(count)
+            else:
+                found.scalars[variable] = from_sympy(_exact(value))
+        return found
+
+    def put_into(self, node: Node) -> Node:
+        return self._worked_out(substitute(self._with_matrices(node), self.scalars))
+
+    def _with_matrices(self, node: Node) -> Node:
+        return self.matrices.get(node) or map_children(node, self._with_matrices)
+
+    def _worked_out(self, node: Node) -> Node:
+        """Write out finite sums and products, and multiply out matrices."""
+        if isinstance(node, tree.Sum | tree.Product) and node.lower and node.upper:
+            first, last = (to_sympy(self._worked_out(end)) for end in (node.lower, node.upper))
+            if first.is_Integer and last.is_Integer:
+                values = map(tree.number, range(int(first), int(last) + 1))
+                parts = [
+                    self._worked_out(substitute(node.body, {node.variable: v})) for v in values
+                ]
+                return (added if isinstance(node, tree.Sum) else multiplied)(parts)
+        if isinstance(node, tree.Indexed) and node.base in self.families:
+            index, members = to_sympy(self._worked_out(node.indices[0])), self.families[node.base]
+            if not (index.is_Integer and 1 <= index <= len(members)):
+                raise FormulaError(
+                    f"{to_sympy(node.base)} has members 1 to {len(members)}, not {index}"
+                )
+            return members[int(index) - 1]
+        if node in self.families:
+            return tree.Matrix((tuple(self.families[node]),))
+        node = map_children(node, self._worked_out)
+        return _multiplied_out(node) if self.matrices else node
+
+
+def _multiplied_out(node: Node) -> Node:
+    if not isinstance(
+        node, tree.Mul | tree.Add | tree.Call | tree.Pow | tree.Identity | tree.Zeros
+    ):
+        return node
+    value = to_sympy(node)
+    if value.has(sympy.MatrixSymbol) or value.has(sympy.Integral, sympy.Sum, sympy.Limit):
+        return node
+    value = value.doit()
+    return from_sympy(value.as_explicit() if is_matrix(value) else value)

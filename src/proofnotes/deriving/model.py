@@ -1,0 +1,93 @@
+"""A graphical model, as an author declares it."""
+
+from collections.abc import Iterable, Mapping
+
+import networkx
+import sympy
+
+from proofnotes.deriving.distribution import Distribution
+from proofnotes.deriving.distributions import Dirichlet
+from proofnotes.errors import FormulaError
+from proofnotes.formulas import tree
+from proofnotes.formulas.arrange import arrange
+from proofnotes.formulas.setting import Density, Graph
+from proofnotes.formulas.tree import Node, Variable
+from proofnotes.formulas.walk import free_variables, is_family
+
+_MEMBER_INDEX = Variable(sympy.Symbol("i", integer=True))
+
+
+class Model:
+    """Random variables, each with its parents or with its distribution.
+
+        Model({theta: [], x: [theta]})                      # any joint with this graph
+        Model({theta: Beta(a, b), m: Binomial(N, theta)})   # the arrows follow from the formulas
+
+    A formula in place of a distribution is the variable's probability given its parents, such as
+    the likelihood of a whole data set. An `IndexedBase` is a plate of independent, identically
+    distributed members, unless it is Dirichlet or is listed in `vectors`.
+    """
+
+    def __init__(
+        self, variables: Mapping[sympy.Basic, object], *, vectors: Iterable[sympy.Basic] = ()
+    ) -> None:
+        self.laws = {Variable(symbol): law for symbol, law in variables.items()}
+        dirichlet = [each for each, law in self.laws.items() if isinstance(law, Dirichlet)]
+        self._vectors = (*dirichlet, *map(Variable, vectors))
+        edges = tuple((parent, each) for each in self.laws for parent in self._parents(each))
+        if not networkx.is_directed_acyclic_graph(networkx.DiGraph(edges)):
+            raise FormulaError("the model has a cycle: no variable may be its own ancestor")
+        self.graph = Graph(tuple(self.laws), edges, self._vectors)
+        self.densities = tuple(
+            self._density(each) for each, law in self.laws.items() if not isinstance(law, list)
+        )
+
+    def conditions(self, variables: Iterable[Variable]) -> tuple[Node, ...]:
+        """That the parameters are valid, and that each of these variables lies in its support."""
+        found: list[Node] = []
+        for variable, law in self.laws.items():
+            if isinstance(law, Distribution):
+                found += [each for each in law.requirements() if self._is_fixed(each)]
+                if variable in variables:
+                    found += self._support(variable, law)
+        return tuple(dict.fromkeys(found))
+
+    def _is_fixed(self, node: Node) -> bool:
+        return self.laws.keys().isdisjoint(free_variables(node))
+
+    def _is_plate(self, variable: Variable) -> bool:
+        return is_family(variable) and variable not in self._vectors
+
+    def _outcome(self, variable: Variable) -> Variable | tree.Indexed:
+        return tree.Indexed(variable, (_MEMBER_INDEX,)) if self._is_plate(variable) else variable
+
+    def _support(self, variable: Variable, law: Distribution) -> tuple[Node, ...]:
+        support = law.support(self._outcome(variable))
+        if self._is_plate(variable):
+            return tuple(tree.ForAll(condition, _MEMBER_INDEX) for condition in support)
+        return support
+
+    def _parents(self, variable: Variable) -> list[Variable]:
+        law = self.laws[variable]
+        if isinstance(law, list):
+            parents = list(map(Variable, law))
+            if missing := [str(each.symbol) for each in parents if each not in self.laws]:
+                raise FormulaError(f"{missing[0]} is a parent, so the model must list it too")
+            return parents
+        parts = law.parameters if isinstance(law, Distribution) else (arrange(law),)
+        used = {each for part in parts for each in free_variables(part)}
+        return [each for each in self.laws if each in used and each != variable]
+
+    def _density(self, variable: Variable) -> Density:
+        law, parents = self.laws[variable], frozenset(self._parents(variable))
+        if any(map(self._is_plate, parents)):
+            raise FormulaError(f"{variable.symbol} has a plate as parent: list its parents instead")
+        if not isinstance(law, Distribution):
+            return Density(variable, parents, arrange(law))
+        outcome = self._outcome(variable)
+        if law.discrete and not variable.symbol.assumptions0.get("integer"):
+            raise FormulaError(f"{variable.symbol} is discrete: declare it with integer=True")
+        if any(_MEMBER_INDEX in free_variables(part) for part in law.parameters):
+            raise FormulaError(f"the members of {variable.symbol} must have the same distribution")
+        support = law.total(variable, variable)
+        return Density(outcome, parents, law.density(outcome), support)
