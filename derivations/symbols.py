@@ -1,6 +1,6 @@
 """The course's symbols, each with one meaning. Computed formulas list them in this order."""
 
-from sympy import IndexedBase, MatrixSymbol, Symbol, symbols
+from sympy import Function, IndexedBase, MatrixSymbol, Symbol, symbols
 
 # Sizes and counts
 N = Symbol("N", integer=True, positive=True)  # observations
@@ -31,3 +31,35 @@ Sigma = MatrixSymbol("Sigma", J, J)
 mu = MatrixSymbol("mu", J, 1)
 S = MatrixSymbol("S", J, J)
 v = MatrixSymbol("v", J, 1)  # the weights' prior variances
+
+# Any model
+theta = Symbol("theta", real=True)  # its parameter
+eta = Symbol("eta", real=True)  # the hyperparameters of its prior
+G = Symbol("G", real=True)  # the process that generates the data
+A, B, C = symbols("A B C")  # any random variables
+f, g = Function("f"), Function("g")  # any functions
+examples = IndexedBase("y", shape=(N,), real=True)
+inputs = IndexedBase("x", shape=(N,), real=True)
+
+# Urns
+n = Symbol("n", integer=True, positive=True)  # balls in each urn
+u = Symbol("u", integer=True, nonnegative=True)  # black ones in the chosen urn
+
+# Categories: the coin's symbols, with one member for each category
+K = Symbol("K", integer=True, positive=True)
+k, c = symbols("k c", integer=True)
+counts = IndexedBase("m", integer=True, nonnegative=True)
+pseudo = IndexedBase("a", positive=True)
+chances = IndexedBase("lambda", real=True)
+
+# Other priors
+phi = Symbol("phi", real=True)  # the parameter, on another scale
+alpha, beta_ = symbols("alpha beta", positive=True)  # of a Gamma or an inverse-Gamma
+mu_0 = Symbol("mu_0", real=True)  # the mean of a normal, whose standard deviation is tau
+
+# Approximations
+t = Symbol("t", integer=True, positive=True)  # draws
+draws = IndexedBase("theta", shape=(t,), real=True)
+theta_hat = Symbol("theta_hat", real=True)  # the posterior's peak
+H = Symbol("H", positive=True)  # the curvature there
+q = Function("q")  # a density that stands in for the posterior

@@ -1,0 +1,162 @@
+"""Priors that try to say nothing: the uniform, Haldane's and Jeffreys'."""
+
+from sympy import Rational, Symbol
+
+from derivations.predicting import next_head
+from derivations.symbols import N, a, b, lam, m, phi, theta
+from proofnotes import (
+    Derivation,
+    Distribution,
+    Node,
+    add_up,
+    collect_powers,
+    derivation,
+    differentiate,
+    integrate,
+    round_to,
+    simplify,
+    solve_for,
+    substitute,
+    write_out,
+)
+
+outcome = Symbol("y", integer=True, nonnegative=True)
+
+A_BIAS = ["0 < lam < 1"]
+LOGISTIC = "exp(phi) / (1 + exp(phi))"
+NEARLY_NOTHING = 0.01
+HALDANE_POSTERIOR = "Integral(lam**(m - 1) * (1 - lam)**(N - m - 1), (lam, 0, 1))"
+
+
+def squared_score(family: str) -> str:
+    """The outcome's probability, times the squared slope of its log in the last parameter named."""
+    law, parameter = family.split(" in ")
+    return f"{law}.density(outcome) * Derivative(log({law}.density(outcome)), {parameter})**2"
+
+
+@derivation("The bias, from its log-odds", given=A_BIAS)
+def logistic(d: Derivation) -> Node:
+    d.start("phi = log(lam / (1 - lam))")
+    d.equivalent("exp(phi) = lam / (1 - lam)", "undo the logarithm")
+    return d.apply(solve_for(lam), "solve for λ", label="eq-logistic")
+
+
+@derivation("A Beta prior, as a density of the log-odds")
+def in_log_odds(d: Derivation) -> Node:
+    d.start(f"Derivative(Integral(Beta(a, b).density(lam), (lam, 0, {LOGISTIC})), phi)")
+    d.equals(
+        f"Beta(a, b).density({LOGISTIC}) * Derivative({LOGISTIC}, phi)",
+        "chain rule",
+        label="eq-change-of-variable",
+    )
+    d.equals(f"Beta(a, b).density({LOGISTIC}) * exp(phi) / (1 + exp(phi))**2", "quotient rule")
+    return d.equals(
+        "exp(a*phi) / (beta(a, b) * (1 + exp(phi))**(a + b))",
+        "write out the Beta; collect powers",
+        label="eq-beta-log-odds",
+    )
+
+
+@derivation("The uniform prior, as a density of the log-odds", given=["a = 1", "b = 1"])
+def uniform_in_log_odds(d: Derivation) -> Node:
+    d.start(in_log_odds())
+    return d.equals("exp(phi) / (1 + exp(phi))**2", "since B(1, 1) = 1", label="eq-not-flat")
+
+
+@derivation("Haldane's prior has no finite total")
+def haldane(d: Derivation) -> Node:
+    return d.claim(
+        "diverges(Integral(1 / (lam * (1 - lam)), (lam, 0, 1)))", "it grows like 1/λ near 0"
+    )
+
+
+@derivation("Haldane's posterior after a head and a tail", given=["0 < m < N"])
+def haldane_posterior(d: Derivation) -> Distribution:
+    d.claim(f"finite({HALDANE_POSTERIOR})", "both exponents exceed −1")
+    d.start("lam**m * (1 - lam)**(N - m) / (lam * (1 - lam))")
+    return d.match_kernel(lam, "a proper Beta", label="eq-haldane")
+
+
+@derivation("Haldane's posterior after only one kind of toss", given=["m = 0 or m = N"])
+def haldane_fails(d: Derivation) -> Node:
+    return d.claim(f"diverges({HALDANE_POSTERIOR})", "one exponent is still −1")
+
+
+@derivation("Tiny pseudo-counts are not improper")
+def tiny_is_not_improper(d: Derivation) -> None:
+    d.pitfall(
+        f"diverges(Integral(lam**({NEARLY_NOTHING} - 1) * (1 - lam)**({NEARLY_NOTHING} - 1),"
+        " (lam, 0, 1)))",
+        "an infinite spike can have a finite area",
+    )
+
+
+@derivation("The total of a prior with tiny pseudo-counts")
+def tiny_total(d: Derivation) -> Node:
+    d.start(
+        f"Integral(lam**({NEARLY_NOTHING} - 1) * (1 - lam)**({NEARLY_NOTHING} - 1), (lam, 0, 1))"
+    )
+    d.apply(integrate, "a Beta integral")
+    return d.apply(round_to(9), "large, but finite")
+
+
+@derivation("The Fisher information of one toss", given=A_BIAS)
+def fisher(d: Derivation) -> Node:
+    d.define(
+        "F", f"Sum({squared_score('Bernoulli(lam) in lam')}, (outcome, 0, 1))", "the mean squared slope", of=lam
+    )
+    d.equals(
+        "(1 - lam) * Derivative(log(1 - lam), lam)**2 + lam * Derivative(log(lam), lam)**2",
+        "a tail, and a head",
+    )
+    d.apply(differentiate, "the slope of each logarithm")
+    return d.apply(simplify, "common denominator", label="eq-fisher")
+
+
+@derivation("Jeffreys' prior for a coin", given=A_BIAS)
+def jeffreys(d: Derivation) -> Distribution:
+    d.use(fisher)
+    d.start("sqrt(F(lam))")
+    d.equals("lam**(-1/2) * (1 - lam)**(-1/2)", "the root of each factor")
+    return d.match_kernel(lam, "the shape of a Beta", label="eq-jeffreys")
+
+
+@derivation("Jeffreys' rule on any other scale", given=["0 < f(phi) < 1"])
+def invariance(d: Derivation) -> Node:
+    d.use(fisher)
+    d.start(f"sqrt(Sum({squared_score('Bernoulli(f(phi)) in phi')}, (outcome, 0, 1)))")
+    d.equals(
+        "sqrt(Derivative(f(phi), phi)**2 / (1 - f(phi)) + Derivative(f(phi), phi)**2 / f(phi))",
+        "a tail and a head, by the chain rule",
+    )
+    return d.equals(
+        "sqrt(F(f(phi))) * abs(Derivative(f(phi), phi))",
+        "take the slope out of the root",
+        label="eq-invariance",
+    )
+
+
+@derivation("Predicting with Jeffreys' prior", given=[m <= N, "a = 1/2", "b = 1/2"])
+def jeffreys_prediction(d: Derivation) -> Node:
+    d.start(next_head())
+    d.apply(substitute({a: Rational(1, 2), b: Rational(1, 2)}), "half a head and half a tail")
+    return d.equals("(m + 1/2) / (N + 1)", "add the halves")
+
+
+@derivation("A scale on which Jeffreys' prior is flat", given=["0 < phi < pi/2"])
+def arcsine(d: Derivation) -> Node:
+    d.start("jeffreys().density(sin(phi)**2) * Derivative(sin(phi)**2, phi)")
+    d.equals("2*sin(phi)*cos(phi) / (pi * sqrt(sin(phi)**2 * (1 - sin(phi)**2)))", "B(½, ½) is π")
+    return d.equals("2 / pi", "since 1 − sin² = cos²")
+
+
+@derivation("Jeffreys' prior for a Poisson rate", given=["theta > 0"])
+def poisson_jeffreys(d: Derivation) -> Node:
+    d.start(f"Sum({squared_score('Poisson(theta) in theta')}, (outcome, 0, oo))")
+    d.equals(
+        "Sum(Poisson(theta).density(outcome) * (outcome - theta)**2, (outcome, 0, oo)) / theta**2",
+        "the slope is (y − θ)/θ",
+    )
+    information = d.equals("1 / theta", "a Poisson's variance is θ")
+    d.claim("diverges(Integral(1 / sqrt(theta), (theta, 0, oo)))", "its tail falls too slowly")
+    return information
