@@ -1,0 +1,1 @@
+"""A page as plain Pandoc Markdown, which handouts and slides convert without starting Quarto."""

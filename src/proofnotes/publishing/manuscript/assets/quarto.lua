@@ -1,0 +1,296 @@
+-- Reads the Quarto syntax in a page, for the filters that write Typst and slides.
+local M = {}
+
+local function read_json(path)
+  local file <close> = assert(io.open(path, "rb"))
+  return pandoc.json.decode(file:read("a"), false)
+end
+
+M.page = read_json("page.json")
+
+-- `snippet` is some of the page's text, by which the caller finds the line.
+function M.refuse(message, snippet)
+  io.stderr:write("\nrefused: ", pandoc.json.encode({ message, snippet }), "\n")
+  os.exit(1)
+end
+
+local ONLY_ON_THE_SITE = ' Put it in ::: {.content-visible when-format="html" '
+  .. 'unless-format="revealjs"} to keep it on the site alone.'
+
+function M.inlines(markdown)
+  return pandoc.utils.blocks_to_inlines(pandoc.read(markdown, "markdown-fancy_lists").blocks)
+end
+
+function M.is_remote(address)
+  return address:match("^%a[%w+.-]*:") or address:match("^//")
+end
+
+function M.decoded(address)
+  return (address:gsub("%%(%x%x)", function(hex) return string.char(tonumber(hex, 16)) end))
+end
+
+-- The path from the course's root of a file that the page names.
+function M.resolved(address)
+  local parts = pandoc.List()
+  local folder = address:match("^/") and "" or M.page.name:match("^(.*/)") or ""
+  for part in (folder .. M.decoded(address)):gmatch("[^/]+") do
+    if part == ".." then parts:remove() elseif part ~= "." then parts:insert(part) end
+  end
+  return table.concat(parts, "/")
+end
+
+-- The name of the page that a link leads to, if it is a page of the course, and its anchor.
+function M.linked_page(address)
+  local path, anchor = address:match("^([^#]*)#?(.*)$")
+  if path == "" then return M.page.name, anchor end
+  local stem, suffix = M.resolved(path):match("^(.*)%.(%a+)$")
+  if stem and pandoc.List({ "qmd", "md", "html", "ipynb", "Rmd" }):includes(suffix) then
+    return (stem:gsub("^templates/", "")), anchor
+  end
+end
+
+-- Conditional content
+
+local function meta_is_set(path)
+  return pandoc.List(M.page.flags):includes(path)
+end
+
+local function conditions_hold(attributes)
+  local tests = {
+    format = function(name) return pandoc.List(M.page.formats):includes(name) end,
+    meta = meta_is_set,
+    profile = function() return false end,
+  }
+  for what, test in pairs(tests) do
+    local when, unless = attributes["when-" .. what], attributes["unless-" .. what]
+    if (when and not test(when)) or (unless and test(unless)) then return false end
+  end
+  return true
+end
+
+local function conditional(element)
+  local classes = element.classes
+  if classes:includes("hidden") then return {} end
+  local visible = classes:includes("content-visible")
+  if not visible and not classes:includes("content-hidden") then return nil end
+  if conditions_hold(element.attributes) ~= visible then return {} end
+  if element.t == "CodeBlock" then return nil end
+  -- Content that names slides as its format is wanted on them.
+  local format = element.attributes["when-format"]
+  if visible and (format == "revealjs" or format == "slides") then
+    classes:insert("on-slides")
+    return element
+  end
+  return element.content
+end
+
+-- Raw TeX and HTML
+
+local DISPLAYS = pandoc.List({ "align", "alignat", "equation", "gather" })
+local SPACING = pandoc.List({
+  "newcommand", "renewcommand", "providecommand", "def", "let", "DeclareMathOperator",
+  "noindent", "smallskip", "medskip", "bigskip", "vspace", "vfill", "centering",
+})
+
+local function raw_tex(text)
+  local command = text:match("^\\(%a+)")
+  if DISPLAYS:includes(text:match("^\\begin{(%a+)")) then
+    return { pandoc.Math("DisplayMath", text) }
+  elseif command == "newpage" or command == "clearpage" or command == "pagebreak" then
+    return { pandoc.Span({}, { class = "pagebreak" }) }
+  elseif SPACING:includes(command) then
+    return {}
+  end
+  M.refuse("Raw TeX cannot be typeset outside mathematics: " .. text:match("[^\n]*")
+    .. "\nWrite it in Markdown, put it between dollar signs, or double the backslash.", text)
+end
+
+local function raw_inline(raw)
+  if raw.format == "tex" then return raw_tex(raw.text) end
+  if raw.format ~= "html" then return nil end
+  if raw.text:match("^<br[ />]") then return pandoc.LineBreak() end
+  if raw.text:match("^<img ") then
+    return pandoc.utils.blocks_to_inlines(pandoc.read(raw.text, "html").blocks)
+  end
+end
+
+local function raw_block(raw)
+  if raw.format == "tex" then return pandoc.Para(raw_tex(raw.text)) end
+end
+
+-- Pandoc reads an HTML table as loose tags with Markdown between them.
+local function html_tables(blocks)
+  local result, pending = pandoc.Blocks({}), nil
+  for _, block in ipairs(blocks) do
+    local html = block.t == "RawBlock" and block.format == "html" and block.text or ""
+    if html:match("<table[ >]") then pending = pending or pandoc.Blocks({}) end
+    (pending or result):insert(block)
+    if pending and html:match("</table>") then
+      local source = pandoc.write(pandoc.Pandoc(pending), "html", { html_math_method = "mathjax" })
+      result:extend(pandoc.read(source, "html+tex_math_single_backslash").blocks)
+      pending = nil
+    end
+  end
+  return result .. (pending or {})
+end
+
+local function code_block(code)
+  local engine = code.attributes.engine
+  if engine then
+    M.refuse("A {" .. engine .. "} cell is not run for handouts and slides. Make it a figure or "
+      .. "table in report/." .. ONLY_ON_THE_SITE, "{" .. engine)
+  end
+end
+
+local function marker(span)
+  if #span.content == 0 and span.attr == pandoc.Attr() then return {} end
+  local shortcode = span.attributes.shortcode
+  if shortcode then
+    M.refuse("Handouts and slides cannot show {{< " .. shortcode .. " >}}." .. ONLY_ON_THE_SITE,
+      "{{< " .. shortcode)
+  end
+end
+
+-- Callouts and tabs take the form of the statements that the tool writes: a div of class `box`
+-- whose first block is a div with its title.
+
+local CALLOUTS = { "note", "tip", "warning", "caution", "important" }
+
+local function callout(div)
+  local kind = div.classes:includes("callout") and "note"
+  for _, name in ipairs(CALLOUTS) do
+    if div.classes:includes("callout-" .. name) then kind = name end
+  end
+  if not kind or div.classes:includes("box") then return nil end
+  local title = pandoc.Inlines((kind:gsub("^.", string.upper)))
+  if div.attributes.title then
+    title = M.inlines(div.attributes.title)
+  elseif div.content[1] and div.content[1].t == "Header" then
+    title = div.content:remove(1).content
+  end
+  div.content:insert(1, pandoc.Div(pandoc.Plain(title)))
+  div.classes:insert("box")
+  div.attributes.kind = kind
+  return div
+end
+
+local function tabset(div)
+  if not div.classes:includes("panel-tabset") then return nil end
+  local level
+  div.content = div.content:map(function(block)
+    if block.t ~= "Header" or block.level ~= (level or block.level) then return block end
+    level = block.level
+    return pandoc.Div(pandoc.Plain(block.content), { class = "run-in" })
+  end)
+  return div
+end
+
+-- Citations
+
+local function with_citations(document)
+  local known, cites = {}, false
+  document:walk({ Cite = function() cites = true end })
+  if not cites and not document.meta.nocite then return document end
+  for _, reference in ipairs(pandoc.utils.references(document)) do known[reference.id] = true end
+  document.blocks:walk({
+    Cite = function(cite)
+      for _, citation in ipairs(cite.citations) do
+        if not known[citation.id] then
+          M.refuse("@" .. citation.id .. " is neither a label in the course nor a key in its "
+            .. "bibliography. Correct it, or write \\@ for an at sign.", "@" .. citation.id)
+        end
+      end
+    end,
+  })
+  local placed = false
+  document:walk({ Div = function(div) placed = placed or div.identifier == "refs" end })
+  if not placed then
+    document.blocks:insert(pandoc.Div({}, { id = "refs", heading = "References" }))
+  end
+  return pandoc.utils.citeproc(document):walk({
+    Cite = function(cite) return cite.content end,
+    Div = function(div)
+      if div.attributes.heading and #div.content == 0 then return {} end
+    end,
+  })
+end
+
+-- What the tool places stands in the Markdown as a number between two private characters.
+
+local TOKEN = "\u{E000}(%d+)\u{E001}"
+
+local function inserted_inlines(str)
+  if not str.text:find(TOKEN) then return nil end
+  local result, rest = pandoc.Inlines({}), str.text:gsub("\u{E002}", "")
+  for before, index, after in rest:gmatch("(.-)" .. TOKEN .. "()") do
+    local insert = M.page.inserts[tonumber(index)]
+    if before ~= "" then result:insert(pandoc.Str(before)) end
+    result:insert(pandoc.Span(pandoc.RawInline(M.page.writer, insert.text),
+      { class = "insert", role = insert.role, plain = insert.plain }))
+    str.text = rest:sub(after)
+  end
+  if str.text ~= "" then result:insert(str) end
+  return result
+end
+
+-- A block that is placed next to prose, with no blank line between, still stands by itself.
+local function inserted_blocks(paragraph)
+  local result, run, found = pandoc.Blocks({}), pandoc.Inlines({}), false
+  local function flush()
+    if run:find_if(function(each) return each.t ~= "Space" and each.t ~= "SoftBreak" end) then
+      result:insert(pandoc.Para(run))
+    end
+    run = pandoc.Inlines({})
+  end
+  for _, inline in ipairs(paragraph.content) do
+    if inline.t == "Span" and inline.attributes.role == "block" then
+      flush()
+      result:insert(pandoc.Div(pandoc.RawBlock(M.page.writer, inline.content[1].text),
+        { class = "insert" }))
+      found = true
+    else
+      run:insert(inline)
+    end
+  end
+  flush()
+  return found and result or nil
+end
+
+function M.plain(content)
+  return pandoc.utils.stringify(content:walk({ Str = inserted_inlines }):walk({
+    Span = function(span) return span.attributes.plain end,
+    Note = function() return {} end,
+  }))
+end
+
+function M.alt_text(image)
+  local attributes = image.attributes
+  local caption = M.plain(image.caption)
+  local given = attributes["fig-alt"] or attributes.alt
+  return given and M.plain(pandoc.Inlines(given)) or caption ~= "" and caption
+    or image.title ~= "" and image.title or "Image: " .. M.decoded(image.src):match("[^/]*$")
+end
+
+function M.staged_image(image)
+  local path = M.resolved(image.src)
+  for _, suffix in ipairs({ "", ".svg", ".png", ".jpg" }) do
+    if M.page.resources[path .. suffix] then return M.page.resources[path .. suffix] end
+  end
+  M.refuse("There is no image " .. M.decoded(image.src) .. ".", M.decoded(image.src))
+end
+
+-- The first block of the result is the page's title.
+function M.read(document)
+  document.blocks[1] = pandoc.Plain(document.blocks[1].content)
+  document = document:walk({ Div = conditional, Span = conditional, CodeBlock = conditional })
+  document = document:walk({ Blocks = html_tables })
+  document = document:walk({ Div = function(div) return callout(div) or tabset(div) end })
+  document = document:walk({
+    RawInline = raw_inline, RawBlock = raw_block, CodeBlock = code_block, Span = marker,
+  })
+  return with_citations(document):walk({
+    Str = inserted_inlines, Para = inserted_blocks, Plain = inserted_blocks,
+  })
+end
+
+return M

@@ -1,0 +1,104 @@
+"""What handouts and slides say around a derivation, as text and formulas in reading order."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from proofnotes.deriving.records import CounterexampleRecord, LineRecord, Printed
+from proofnotes.publishing.materials import Cell
+from proofnotes.publishing.pages.pieces import Derivation
+from proofnotes.publishing.pages.wording import DRAFT_STAMP, mark_of, overall_mark
+from proofnotes.publishing.settings import Settings
+
+Phrase = list[Cell]
+
+# A sign, which differs by shape, and a colour for each key in `pages.wording.MEANINGS`.
+MARKS = {
+    "proved": ("✓", "green"),
+    "tested": ("≈", "blue"),
+    "definition": ("≔", "grey"),
+    "assumed": ("!", "orange"),
+    "pitfall": ("✗", "red"),
+    "undecided": ("?", "red"),
+    "refuted": ("✗", "red"),
+}
+MARK_WORDS = {
+    "tested": "tested numerically",
+    "assumed": "assumed, not checked",
+    "pitfall": "false",
+}
+
+
+def mark_words(mark: str) -> str:
+    return MARK_WORDS.get(mark, mark)
+
+
+def right_side(line: LineRecord) -> Printed:
+    """The part of a line from its relation on."""
+    if line.relation is None:
+        return line.right
+    relation, right = line.relation, line.right
+    return Printed(
+        f"{relation.latex} {right.latex}",
+        f"{relation.spoken} {right.spoken}",
+        f"{relation.text} {right.text}",
+    )
+
+
+def given(conditions: Sequence[Printed]) -> Phrase:
+    return ["For ", *_listed(conditions), "."] if conditions else []
+
+
+def own_conditions(line: LineRecord, derivation: Derivation) -> Phrase:
+    """The conditions of a line that the derivation's heading does not already give."""
+    return given([each for each in line.conditions if each not in derivation.record.conditions])
+
+
+def rests_on(derivation: Derivation) -> str:
+    """A warning where the whole is weaker than its own lines look, through what it uses."""
+    marks = set(map(mark_of, derivation.record.lines))
+    mark = overall_mark(derivation)
+    if mark in marks or mark not in ("tested", "assumed", "undecided"):
+        return ""
+    return f"It uses a result that is {mark_words(mark)}."
+
+
+def counterexample(record: CounterexampleRecord) -> Phrase:
+    phrase: Phrase = []
+    for index, point in enumerate(filter(None, record.points)):
+        phrase += [" and at " if index else "At ", *_listed(point)]
+    if record.table_rows:
+        phrase += [", with this joint distribution" if phrase else "With this joint distribution"]
+    if len(record.points) > 1:
+        sides = f"the sides compare as {record.left} and {record.right}."
+    else:
+        sides = f"the left side {_is(record.left)} and the right side {_is(record.right)}."
+    phrase += [f", {sides}" if phrase else sides[0].upper() + sides[1:]]
+    if record.slip:
+        phrase += [f" {record.slip[0].upper()}{record.slip[1:].rstrip('.')}."]
+    return phrase
+
+
+def _is(value: str) -> str:
+    return value if value == "diverges" else f"is {value}"
+
+
+def _listed(items: Iterable[Printed]) -> Phrase:
+    return [part for item in items for part in (",\N{EN SPACE}", item)][1:]
+
+
+def alignments(header: Sequence[Cell], rows: Sequence[Sequence[Cell]]) -> list[str]:
+    """For each column of a table: words go to the left, decimals to the right, formulas between."""
+
+    def alignment(cells: list[Cell]) -> str:
+        texts = [cell if isinstance(cell, str) else cell.text for cell in cells]
+        if all(re.fullmatch(r"[-−+]?[\d.,]*%?", text) for text in texts):
+            return "right"
+        return "left" if all(isinstance(cell, str) for cell in cells) else "center"
+
+    return [alignment([row[index] for row in rows]) for index in range(len(header))]
+
+
+def stamp(settings: Settings) -> str | None:
+    """What every page of a special edition says at its top."""
+    stamps = [DRAFT_STAMP] * settings.draft + ["Instructor's edition."] * settings.instructor
+    return " ".join(stamps) or None

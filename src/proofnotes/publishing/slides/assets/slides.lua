@@ -1,0 +1,175 @@
+-- Chooses what of a page goes on slides, and writes one <section> for each heading.
+-- deck.js then shares each section out over as many slides as it needs.
+local quarto = dofile("quarto.lua")
+
+local function html(text) return pandoc.RawBlock("html", text) end
+
+local function has_class(element, name)
+  return element.classes ~= nil and element.classes:includes(name)
+end
+
+-- Choosing
+
+local function makes_a_point(paragraph)
+  local found = false
+  paragraph:walk({
+    traverse = "topdown",
+    Note = function(note) return note, false end,
+    Strong = function() found = true end,
+    Image = function() found = true end,
+    Math = function(math) found = found or math.mathtype == "DisplayMath" end,
+    Span = function(span) found = found or span.attributes.role == "display" end,
+  })
+  return found
+end
+
+local function is_prose(block) return block.t == "Para" or block.t == "Plain" end
+
+local function leads_in(block)
+  return is_prose(block) and pandoc.utils.stringify(block):match(":$") ~= nil
+end
+
+local function is_left_out(block)
+  return has_class(block, "off-slides") or has_class(block, "notes") or block.t == "HorizontalRule"
+    or has_class(block, "column-margin") or block.t == "RawBlock"
+end
+
+local function is_empty(block)
+  return (is_prose(block) or block.t == "Div") and #block.content == 0
+end
+
+local function chosen(topic)
+  local blocks = topic.blocks:filter(function(block) return not is_empty(block) end)
+  local shown, any = {}, false
+  for index, block in ipairs(blocks) do
+    shown[index] = not is_left_out(block)
+      and (topic.in_full or not is_prose(block) or makes_a_point(block) or leads_in(block))
+    any = any or shown[index]
+  end
+  if not any then
+    local _, first = blocks:find_if(is_prose)
+    shown[first or 0] = true
+  end
+  local result = pandoc.Blocks({})
+  for index, block in ipairs(blocks) do
+    if shown[index] then
+      any = true
+      result:insert(leads_in(block) and pandoc.Div(block, { class = "lead-in" }) or block)
+    elseif block.t ~= "RawBlock" and block.t ~= "HorizontalRule" then
+      local said = has_class(block, "notes") and block.content or { block }
+      result:extend({ html('<aside class="notes">') }):extend(said):insert(html("</aside>"))
+    end
+  end
+  return any and result or nil
+end
+
+local function topics_of(blocks)
+  local all = quarto.page.prose
+  local topics = pandoc.List({ { blocks = pandoc.Blocks({}), in_full = true } })
+  local left_out_below
+  for _, block in ipairs(blocks) do
+    if block.t == "Header" and left_out_below and block.level <= left_out_below then
+      left_out_below = nil
+    end
+    if left_out_below then
+      goto continue
+    elseif block.t == "Header" and has_class(block, "off-slides") then
+      left_out_below = block.level
+    elseif block.t == "Header" and block.level <= 3 then
+      local opens = #topics == 1 and not topics[1].blocks:find_if(is_prose)
+      local sums_up = quarto.plain(block.content):lower():match("summary") ~= nil
+      local in_full = all or opens or sums_up or has_class(block, "on-slides")
+      topics:insert({ heading = block, blocks = pandoc.Blocks({}), in_full = in_full })
+    else
+      topics[#topics].blocks:insert(block)
+    end
+    ::continue::
+  end
+  return topics
+end
+
+-- Writing
+
+local function div(element)
+  local attributes = element.attributes
+  if has_class(element, "box") or has_class(element, "float") then
+    local title = pandoc.utils.blocks_to_inlines(element.content:remove(1).content)
+    if attributes.name then
+      title = pandoc.Inlines({ pandoc.Span(attributes.name, { class = "name" }), " " }) .. title
+    end
+    local is_box = has_class(element, "box")
+    local head = pandoc.Div(pandoc.Plain(title), { class = is_box and "head" or "caption" })
+    element.content:insert((is_box or attributes.above == "true") and 1 or #element.content + 1, head)
+    if attributes.kind == "solution" then element.classes:insert("fragment") end
+  end
+  local columns = attributes["layout-ncol"] or has_class(element, "columns") and #element.content
+  element.attributes = { kind = attributes.kind, columns = columns and tostring(columns) or nil }
+  if attributes.heading then
+    element.content:insert(1, pandoc.Div(pandoc.Plain("References"), { class = "head" }))
+  end
+  return element
+end
+
+local function image(element)
+  local alt = quarto.alt_text(element)
+  if quarto.is_remote(element.src) then return pandoc.Link("[" .. alt .. "]", element.src) end
+  if element.src:lower():match("%.pdf$") then
+    quarto.refuse("A browser cannot show a PDF as an image. Save it as SVG or PNG.", element.src)
+  end
+  return pandoc.Image({ pandoc.Str(alt) }, quarto.page.root .. quarto.staged_image(element))
+end
+
+local function link(element)
+  if quarto.is_remote(element.target) then return nil end
+  if not quarto.page.has_site then return element.content end
+  local page, anchor = quarto.linked_page(element.target)
+  local path = page and page .. ".html#" .. anchor or quarto.resolved(element.target)
+  return pandoc.Link(element.content, quarto.page.root .. path)
+end
+
+local function span(element)
+  if not has_class(element, "numbered") then return nil end
+  element.content:insert(pandoc.Span("(" .. element.attributes.number .. ")", { class = "number" }))
+  return element
+end
+
+local function footnote(note)
+  local words = pandoc.utils.blocks_to_inlines(note.content)
+  return pandoc.Span(pandoc.Inlines(" (") .. words .. pandoc.Inlines(")"), { class = "footnote" })
+end
+
+-- The author's own HTML is written for the site: it may load from elsewhere, or run scripts.
+local function without_raw(document)
+  local function dropped() return {} end
+  return document:walk({
+    traverse = "topdown",
+    Div = function(each) if has_class(each, "insert") then return each, false end end,
+    Span = function(each) if has_class(each, "insert") then return each, false end end,
+    RawBlock = dropped,
+    RawInline = dropped,
+  })
+end
+
+local function heading_of(topic, title)
+  local words = topic.heading and topic.heading.content or title
+  local number = topic.heading and topic.heading.attributes.number
+  local before = number and { pandoc.Span(number, { class = "number" }), " " } or {}
+  return pandoc.Header(2, pandoc.Inlines(before) .. words)
+end
+
+function Pandoc(document)
+  document = without_raw(quarto.read(document))
+  document = document:walk({ Image = image }):walk({
+    Div = div, Link = link, Span = span, Note = footnote,
+  })
+  local title = document.blocks:remove(1).content
+  local result = pandoc.Blocks({ pandoc.Header(1, title), html("<!-- end of title -->") })
+  for _, topic in ipairs(topics_of(document.blocks)) do
+    local blocks = chosen(topic)
+    if blocks then
+      result:extend({ html('<section class="topic">'), heading_of(topic, title) })
+      result:extend({ html('<div class="body">') }):extend(blocks):insert(html("</div></section>"))
+    end
+  end
+  return pandoc.Pandoc(result)
+end

@@ -1,0 +1,1 @@
+term: Winter term
