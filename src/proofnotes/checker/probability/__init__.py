@@ -1,0 +1,1 @@
+"""Steps in p(a | b), E, Var and Cov, judged against a graphical model."""

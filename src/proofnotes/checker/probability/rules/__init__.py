@@ -1,0 +1,1 @@
+"""The proof rules of probability. They share no algebra with the search."""

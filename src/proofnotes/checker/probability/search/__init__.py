@@ -1,0 +1,1 @@
+"""The search for a joint table on which a claim fails."""

@@ -1,0 +1,1 @@
+"""Proof rules for matrices of symbolic size."""
