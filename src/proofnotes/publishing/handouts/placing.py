@@ -38,12 +38,11 @@ PICTURES = "pictures"
 
 @dataclass
 class Placer:
-    """Collects in `files` the figures that the calls name, and in `marks` the marks they show."""
+    """Collects in `files` the figures that the calls name."""
 
     page: Page
     notes: Notes
     files: dict[str, bytes] = field(default_factory=dict)
-    marks: set[str] = field(default_factory=set)
 
     def __call__(self, piece: Piece) -> str:
         return "".join(f"#{each};" for each in self._calls(piece))
@@ -80,7 +79,8 @@ class Placer:
         """Where to look, for a target whose name does not say which chapter it is in."""
         if target.page == self.page.name or (target.number and self._home(target).number):
             return None
-        return f" ({self._home(target).name})"
+        home = self._home(target)
+        return f" ({home.name})" if home.number else Code(f"[ (#{_title(home)})]")
 
     def _home(self, target: Target) -> Target:
         return next(page.target for page in self.notes.pages if page.name == target.page)
@@ -114,15 +114,11 @@ class Placer:
             "related": line.relation is not None,
             "continues": line.continues,
             "reason": line.reason,
-            "mark": self._mark(mark_of(line)),
+            "mark": mark_of(line),
             "number": target.number if target else None,
             "id": _id(target),
             "note": note,
         }
-
-    def _mark(self, mark: str) -> str:
-        self.marks.add(mark)
-        return mark
 
     def _sheet_part(self, chapter: Chapter) -> list[Code]:
         entries = [
@@ -131,7 +127,7 @@ class Placer:
                 each.record.title,
                 _formula(each.record.statement, "line"),
                 given=_optional(wording.given(each.record.conditions)),
-                verdict=self._mark(overall_mark(each)),
+                verdict=overall_mark(each),
                 id=_id(each.target),
             )
             for each in chapter.derivations
@@ -147,7 +143,7 @@ class Placer:
             for derivation in chapter.derivations
             for line in derivation.record.lines
         ]
-        counts = [(self._mark(mark), count, MEANINGS[mark]) for mark, count in tally(lines).items()]
+        counts = [(mark, count, MEANINGS[mark]) for mark, count in tally(lines).items()]
         calls = [call("ledger-totals", counts)] if counts else []
         for chapter in ledger.chapters:
             rows = [
@@ -169,7 +165,13 @@ class Placer:
 def _chapter_heading(chapter: Chapter) -> Code:
     if chapter.target is None:
         return call("run-in", "Other derivations")
-    return call("run-in", f"{chapter.target.number}\N{EN SPACE}{chapter.target.title}".strip())
+    number = f"{chapter.target.number}\N{EN SPACE}".lstrip()
+    return call("run-in", Code(f"{literal(number)} + {_title(chapter.target)}"))
+
+
+def _title(page: Target) -> str:
+    """A page's title, for assets/typst.lua to convert from Markdown."""
+    return f"\x04{page.title}\x05"
 
 
 def _id(target: Target | None) -> str | None:

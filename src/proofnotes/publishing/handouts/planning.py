@@ -13,7 +13,7 @@ from proofnotes.publishing.handouts.placing import PICTURES, Placer
 from proofnotes.publishing.jobs import Files, Job, Plan, merged
 from proofnotes.publishing.manuscript.colours import OWN_COLOURS, formula_colours
 from proofnotes.publishing.manuscript.faults import raise_faults
-from proofnotes.publishing.manuscript.wording import MARKS, mark_words, stamp
+from proofnotes.publishing.manuscript.wording import MARKS, document_title, mark_words, stamp
 from proofnotes.publishing.manuscript.writing import Manuscript, staged_images
 from proofnotes.publishing.pages.notes import Notes, Page
 from proofnotes.publishing.pages.pieces import Target
@@ -30,14 +30,12 @@ MARGIN = 72
 def plan(notes: Notes, settings: Settings, toolchain: Toolchain) -> Plan:
     shared = _shared_files(settings)
     printed = [page for page in notes.pages if page.metadata.get("handout") is not False]
-    jobs, marks = [], set()
+    jobs = []
     for page in printed:
         path = handout_path(page, notes)
-        job, shown = _page_job(page, None if path == SHEET_PDF else path, notes, settings, shared)
-        jobs.append(job)
-        marks |= shown
+        jobs.append(_page_job(page, None if path == SHEET_PDF else path, notes, settings, shared))
     if printed:
-        front = _front(settings, "course", settings.title, marks)
+        front = _front(settings, "course", settings.title)
         whole = Job(
             "handout: whole course",
             shared | {FRONT: _json(front | {"pages": [page.name for page in printed]})},
@@ -61,22 +59,20 @@ def plan(notes: Notes, settings: Settings, toolchain: Toolchain) -> Plan:
 
 def _page_job(
     page: Page, path: str | None, notes: Notes, settings: Settings, shared: dict[str, bytes]
-) -> tuple[Job, set[str]]:
-    """The job, and the marks that its page shows."""
+) -> Job:
     placer = Placer(page, notes)
     resources, pictures = staged_images(page, PICTURES)
     files = Manuscript(page, notes, settings, "typst", placer).files(resources)
-    front = _front(settings, "handout", page.title, placer.marks) | {"pages": [page.name]}
+    front = _front(settings, "handout", document_title(page, settings)) | {"pages": [page.name]}
     files |= shared | pictures | placer.files | {FRONT: _json(front)}
-    job = Job(f"handout: {page.name}", files, convert_pages, _options(path), page=page.name)
-    return job, placer.marks
+    return Job(f"handout: {page.name}", files, convert_pages, _options(path), page=page.name)
 
 
 def _sheet_job(notes: Notes, settings: Settings, shared: dict[str, bytes]) -> Job:
     title, name = "Formula sheet", "formula-sheet"
     target = Target("", "", page=name, title=title)
     page = Page(name, "", title, target, [notes.sheet], locate=notes.pages[0].locate)
-    job, _ = _page_job(page, SHEET_PDF, notes, settings, shared)
+    job = _page_job(page, SHEET_PDF, notes, settings, shared)
     return Job("handout: formula sheet", job.files, job.run, job.options, seconds=0.6, page="*")
 
 
@@ -88,7 +84,10 @@ def _shared_files(settings: Settings) -> dict[str, bytes]:
         "text-width": TEXT_WIDTH,
         "text-height": height - 2 * MARGIN,
         "colours": formula_colours(settings) | OWN_COLOURS,
-        "marks": {name: [sign, mark_words(name), tint] for name, (sign, tint) in MARKS.items()},
+        "marks": {
+            name: {"sign": sign, "words": mark_words(name), "tint": tint}
+            for name, (sign, tint) in MARKS.items()
+        },
     }
     assets = {path.name: path.read_bytes() for path in sorted(ASSETS.iterdir())}
     return assets | _fonts(settings) | {SETUP: _json(setup)}
@@ -103,13 +102,13 @@ def _fonts(settings: Settings) -> dict[str, bytes]:
     return files
 
 
-def _front(settings: Settings, kind: str, title: str, marks: set[str]) -> dict[str, Any]:
+def _front(settings: Settings, kind: str, title: str) -> dict[str, Any]:
     book = settings.quarto.get(settings.kind) or {}
     language, _, region = str(settings.quarto.get("lang", "en")).partition("-")
     date = str(book.get("date") or "")
     return {
         "kind": kind,
-        "title": title if kind == "course" else f"{title} · {settings.title}",
+        "title": title,
         "course": settings.title,
         "subtitle": str(book["subtitle"]) if book.get("subtitle") else None,
         "authors": settings.authors,
@@ -119,7 +118,6 @@ def _front(settings: Settings, kind: str, title: str, marks: set[str]) -> dict[s
         "language": language.lower(),
         "region": region.upper() if len(region) == 2 else None,
         "stamp": stamp(settings),
-        "marks": [mark for mark in MARKS if mark in marks],
     }
 
 

@@ -3,7 +3,7 @@
 from proofnotes.publishing.palette import LIGHT
 from proofnotes.publishing.settings import Settings
 
-OWN_COLOURS = {"accent": "#1b4470", "ink": LIGHT.ink, "muted": LIGHT.muted, "grid": "#c9ced6"}
+OWN_COLOURS = {"accent": "#1b4470", "ink": LIGHT.ink, "muted": "#474e5a", "grid": "#c9ced6"}
 
 
 def formula_colours(settings: Settings) -> dict[str, str]:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from proofnotes.deriving.records import CounterexampleRecord, LineRecord, Printed
 from proofnotes.publishing.materials import Cell
+from proofnotes.publishing.pages.notes import Page
 from proofnotes.publishing.pages.pieces import Derivation
 from proofnotes.publishing.pages.wording import DRAFT_STAMP, mark_of, overall_mark
 from proofnotes.publishing.settings import Settings
@@ -102,3 +103,9 @@ def stamp(settings: Settings) -> str | None:
     """What every page of a special edition says at its top."""
     stamps = [DRAFT_STAMP] * settings.draft + ["Instructor's edition."] * settings.instructor
     return " ".join(stamps) or None
+
+
+def document_title(page: Page, settings: Settings) -> str:
+    """For a window's title bar, which takes neither Markdown nor mathematics."""
+    plain = re.sub(r"\\(\W|_)|[$*`\\]", lambda found: found[1] or "", page.title)
+    return f"{plain} · {settings.title}"

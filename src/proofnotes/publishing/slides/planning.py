@@ -14,7 +14,7 @@ from proofnotes.publishing.manuscript.colours import OWN_COLOURS, formula_colour
 from proofnotes.publishing.manuscript.converting import Conversion
 from proofnotes.publishing.manuscript.faults import each_job, raise_faults
 from proofnotes.publishing.manuscript.katex import Latex, parse_formulas
-from proofnotes.publishing.manuscript.wording import MARKS, mark_words, stamp
+from proofnotes.publishing.manuscript.wording import MARKS, document_title, mark_words, stamp
 from proofnotes.publishing.manuscript.writing import Manuscript, staged_images
 from proofnotes.publishing.pages.notes import Notes, Page
 from proofnotes.publishing.palette import LIGHT
@@ -83,13 +83,15 @@ def _job(page: Page, path: str, notes: Notes, settings: Settings) -> Job:
     )
 
 
-def _frame(page: Page, root: str, marks: set[str], notes: Notes, settings: Settings) -> dict:
+def _frame(
+    page: Page, root: str, marks: set[str], notes: Notes, settings: Settings
+) -> dict[str, str]:
     """The values for assets/deck.html, as HTML."""
     colours = dict(LIGHT.colours) | OWN_COLOURS
     texts = {
         "root": root,
         "language": str(settings.quarto.get("lang", "en")),
-        "title": f"{page.title} · {settings.title}",
+        "title": document_title(page, settings),
         "course": settings.title,
         "chapter": page.target.name if page.target.number else "",
         "authors": ", ".join(settings.authors),

@@ -4,10 +4,11 @@
 #let chapter-name(it) = if it.numbering != none [#it.supplement #(it.numbering)()]
 
 #let running-head(course) = context {
-  let number = here().page()
-  let chapters = query(heading.where(level: 1)).filter(it => it.location().page() <= number)
-  if chapters.len() > 0 and chapters.last().location().page() < number {
-    let current = chapters.last()
+  let chapters = heading.where(level: 1)
+  let (before, after) = (query(chapters.before(here())), query(chapters.after(here())))
+  let opens-here = after.len() > 0 and after.first().location().page() == here().page()
+  if before.len() > 0 and not opens-here {
+    let current = before.last()
     set par(justify: false)
     show footnote: none
     quiet(grid(
@@ -26,17 +27,27 @@
   ))
 }
 
-#let legend(verdicts) = if verdicts.len() > 0 {
+// Explains the marks that this page shows.
+#let legend() = {
+  let (marks, shown) = (query(selector(<mark>).before(here())), ())
+  while marks.len() > 0 and marks.last().location().page() == here().page() {
+    shown.push(marks.pop().value)
+  }
   set par(justify: false)
-  quiet(verdicts.map(each => box(mark(each) + setup.marks.at(each).at(1))).join(h(1.2em, weak: true) + " "))
+  let entries = setup.marks.keys().filter(name => name in shown).map(name => {
+    sign-of(name) + h(0.4em) + setup.marks.at(name).words
+  })
+  quiet(entries.join(h(1.5em)))
 }
 
 #let title-page(front) = page(header: none, footer: none, {
   set par(justify: false)
   v(1fr)
   line(length: 100%, stroke: 1.2pt + accent-colour)
+  show title: set par(leading: 0.45em)
+  show title: set block(below: 24pt)
   show title: set text(size: 30pt, weight: "bold", fill: accent-colour, hyphenate: false)
-  block(above: 1.6em, below: 1.6em, title(front.course))
+  title(front.course)
   if front.subtitle != none { block(below: 1.6em, text(size: 15pt, front.subtitle)) }
   line(length: 100%, stroke: 0.4pt + accent-colour)
   text(size: 13pt, front.authors.join(linebreak()))
@@ -66,14 +77,7 @@
     margin: (x: setup.margin.x * 1pt, y: setup.margin.y * 1pt),
     numbering: "1",
     header: running-head(front.course),
-    footer: context grid(
-      columns: (1fr, auto),
-      gutter: 1em,
-      if query(heading.where(level: 1)).any(it => it.location().page() == here().page() and it.outlined) {
-        legend(front.marks)
-      },
-      quiet(counter(page).display()),
-    ),
+    footer: context grid(columns: (1fr, auto), gutter: 1em, legend(), quiet(counter(page).display())),
     background: stamp(front.stamp),
   )
   set list(indent: 0.6em, spacing: 0.8em)

@@ -4,10 +4,15 @@
 #let muted = colour("muted")
 #let quiet(body) = text(size: 0.84em, fill: muted, body)
 
-#let mark(verdict) = if verdict != none {
-  let (sign, words, tint) = setup.marks.at(verdict)
-  box(width: 1em, figure(alt: words, text(size: 0.8em, fill: colour(tint), sign)))
+#let sign-of(verdict) = {
+  let (sign, tint, ..) = setup.marks.at(verdict)
+  text(font: "DejaVu Sans Mono", size: 9.5pt, fill: colour(tint), sign)
 }
+
+// The metadata is for the legend at the foot of the page.
+#let mark(verdict) = box(width: 0.9em, {
+  figure(alt: setup.marks.at(verdict).words, sign-of(verdict))
+}) + [#metadata(verdict)<mark>]
 
 #let inline-line(alt, body) = math.equation(alt: alt, math.display(body))
 
@@ -46,7 +51,7 @@
   let left = if line.left == none { 0pt } else { width-of(line.left.body.body) }
   let ending = {
     if line.number != none { h(0.8em) + [(#line.number)] }
-    h(0.5em) + if line.mark == none { box(width: 1em) } else { mark(line.mark) }
+    h(0.5em) + mark(line.mark)
   }
   let own-room = width - measure(ending).width - 2pt
   let (lead, alt) = (h(column), line.right.alt)

@@ -17,7 +17,7 @@
 #let strut(body) = context box(height: natural(body).height, baseline: 50% - 0.25em)
 #let tall(class, sign, body) = math.class(class, math.lr(sign, size: natural(body).height))
 #let framed(body, ..style) = box(
-  inset: 0.3em, ..style, pdf.artifact(math.equation(block: true, alt: "framed", body)),
+  inset: 0.3em, baseline: 50% - 0.25em, ..style, pdf.artifact(math.equation(block: true, alt: "framed", body)),
 )
 #let boxed(body) = framed(body, stroke: 0.5pt)
 #let shaded(fill, edge, body) = framed(
@@ -50,7 +50,8 @@
       let cost = parts.at(end).cost + 12 * calc.pow(1 - calc.min(1, used / room), 2)
       if best == none or cost <= best.cost { best = (cost: cost, end: end) }
       used += widths.at(end)
-      if used > room { break }
+      // A part too wide for any line gains nothing by leaving a short line behind.
+      if used > room and (widths.at(end) <= later-width or used - widths.at(end) > 0.2 * room) { break }
       end += 1
     }
     if end < parts.len() { end = best.end }
@@ -113,10 +114,9 @@
     ))
   }
   show math.equation.where(block: true): set align(left)
-  anchor(id)
   let whole = formula.body.body
   if not formula.by-row and width-of(whole) <= 1.04 * room {
-    return tagged(fitted(formula.alt, whole, room), width-of(whole), tag) + anchor(id)
+    return tagged(anchor(id) + fitted(formula.alt, whole, room), width-of(whole), tag)
   }
   let rows = rebuilt(formula.rows, room)
   let width = calc.max(..rows.map(width-of))
@@ -124,6 +124,7 @@
     let alt = if index == 0 { formula.alt } else { "continued" }
     let own = row-tags.at(index)
     let body = shrunk(width, room, math.equation(block: true, alt: alt, row))
+    if index == 0 { body = anchor(id) + body }
     tagged(body, width, if own == none and index == rows.len() - 1 { tag } else { own })
   }
 }))

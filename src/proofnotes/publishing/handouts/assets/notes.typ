@@ -114,7 +114,7 @@
     table.hline(stroke: 0.8pt),
   )
   let is-long = rows.len() > 12 or measure(drawn, width: region.width).height > 0.5 * region.height
-  align(center, block(breakable: is-long, shrunk(wanted - 0.01pt, region.width, drawn)))
+  align(center, block(breakable: is-long, spacing: 1.3em, shrunk(wanted - 0.01pt, region.width, drawn)))
 }))
 
 // A formula in a table has full-size fractions, and room for them.
@@ -163,9 +163,8 @@
   set par(justify: false)
   table(
     columns: (5fr, 3fr, 2fr),
-    stroke: (top: 0.3pt + colour("grid")),
-    inset: (x: 0pt, y: 0.45em),
-    column-gutter: 0.8em,
+    stroke: (top: 0.3pt + colour("grid"), rest: none),
+    inset: (left: 0pt, right: 0.8em, y: 0.45em),
     ..rows.map(row => (reference(row.id, row.title), row.marks.map(mark).join(" "), quiet(row.overall))).flatten(),
   )
 })

@@ -174,7 +174,15 @@ local function without_skipped_levels(document)
   })
 end
 
+-- What the tool places may quote a page's title, which is Markdown, between these two marks.
+local function with_titles(text)
+  return (text:gsub("\4(.-)\5", function(markdown)
+    return phrase(quarto.inlines(markdown):walk({ Math = mathematics, Note = function() return {} end }))
+  end))
+end
+
 function Pandoc(document)
+  for _, insert in ipairs(quarto.page.inserts) do insert.text = with_titles(insert.text) end
   document = without_skipped_levels(quarto.read(document))
   document = document:walk({ Span = numbered_display, Image = image }):walk({
     Math = mathematics,

@@ -69,6 +69,7 @@ ENCLOSURES = {
     "\\bcancel": "cancel({}, inverted: #true)",
     "\\xcancel": "cancel({}, cross: #true)",
     "\\sout": "cancel({}, angle: #90deg)",
+    "\\not": "cancel({}, length: #1em, angle: #25deg)",
     "\\fbox": "boxed({})",
 }
 SIZES = (0.5, 0.6, 0.7, 0.8, 0.9, 1, 1.2, 1.44, 1.728, 2.074, 2.488)
@@ -105,7 +106,7 @@ def _tidied(nodes: list[Node]) -> list[Node]:
         last = tidy[-1] if tidy else {"type": ""}
         if last["type"] == "htmlmathml" and letters(last) == NOT and "glyph" in node:
             negated = unicodedata.normalize("NFC", node["glyph"] + NOT)
-            struck = {"type": "enclose", "label": "\\cancel", "body": node}
+            struck = {"type": "enclose", "label": "\\not", "body": node}
             inner = node | {"glyph": negated} if len(negated) == 1 else struck
             tidy[-1] = {"type": "mclass", "mclass": "mrel", "body": [inner]}
         elif node["type"] == "leftright" and last["type"] == "kern" and ems(last["dimension"]) < 0:
@@ -231,8 +232,8 @@ def _accent(node: Node) -> str:
     )
     if mark is None:
         raise UnsupportedError(f"a PDF cannot show the accent {node['label']}")
-    size = "" if node["isStretchy"] else ", size: #0.4em"
-    return f'accent({typeset(node["base"])}, "{mark}"{size})'
+    size = "(100% + 0.4em)" if node["isStretchy"] else "0.4em"
+    return f'accent({typeset(node["base"])}, "{mark}", size: #{size})'
 
 
 def _arrow(node: Node) -> str:
@@ -264,8 +265,8 @@ def _array(node: Node) -> str:
     options = ["delim: #none", f"row-gap: #{_row_gap(node)}em"]
     if node.get("colSeparationType") in ("align", "alignat"):
         gap = "wide" if node["colSeparationType"] == "align" else NOTHING
-        pairs = [[" & ".join(row[i : i + 2]) for i in range(0, width, 2)] for row in rows]
-        lines = [f" & {gap}{JOIN}".join(row) for row in pairs]
+        pairs = [["&".join(row[i : i + 2]) for i in range(0, width, 2)] for row in rows]
+        lines = [f"&{gap}{JOIN}".join(row) for row in pairs]
     else:
         places = {"l": "&{}", "r": "{}&", "c": "{}"}
         lines = [", ".join(places[aligns[i]].format(c) for i, c in enumerate(row)) for row in rows]

@@ -18,7 +18,7 @@ local ONLY_ON_THE_SITE = ' Put it in ::: {.content-visible when-format="html" '
   .. 'unless-format="revealjs"} to keep it on the site alone.'
 
 function M.inlines(markdown)
-  return pandoc.utils.blocks_to_inlines(pandoc.read(markdown, "markdown-fancy_lists").blocks)
+  return pandoc.utils.blocks_to_inlines(pandoc.read("# " .. markdown .. " {}").blocks)
 end
 
 function M.is_remote(address)

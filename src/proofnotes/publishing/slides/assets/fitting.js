@@ -51,7 +51,7 @@ function alignLines(derivation) {
   }
 }
 
-const overflows = (element) => element.scrollWidth > element.clientWidth + 1;
+const overflows = (element) => element.scrollWidth > element.clientWidth + 8;
 
 function fitWidth(block) {
   const within = (selector) => [block, ...block.querySelectorAll(selector)].filter((each) =>
@@ -69,7 +69,11 @@ function fitWidth(block) {
     const room = () =>
       holder.clientWidth - parseFloat(paddingLeft) - parseFloat(paddingRight) -
       (tag ? 2 * widthOf(tag) : 0);
-    shrinkWhile(formula, () => Math.max(0, ...basesOf(formula)) > room() + 0.5);
+    // Slightly smaller type is better than a wrapped line, or than a relation left by itself.
+    const keepsWhole = !formula.matches(".inline, .inline-math") &&
+      (basesOf(formula).length <= 2 || unbrokenWidth(formula) < 1.25 * room());
+    const needed = () => (keepsWhole ? unbrokenWidth(formula) : Math.max(0, ...basesOf(formula)));
+    shrinkWhile(formula, () => needed() > room() + 0.5);
   }
 }
 

@@ -102,10 +102,14 @@ local function div(element)
     element.content:insert((is_box or attributes.above == "true") and 1 or #element.content + 1, head)
     if attributes.kind == "solution" then element.classes:insert("fragment") end
   end
+  local is_references = attributes.heading ~= nil
   local columns = attributes["layout-ncol"] or has_class(element, "columns") and #element.content
-  element.attributes = { kind = attributes.kind, columns = columns and tostring(columns) or nil }
-  if attributes.heading then
-    element.content:insert(1, pandoc.Div(pandoc.Plain("References"), { class = "head" }))
+  element.attributes = {
+    ["data-kind"] = attributes.kind,
+    ["data-columns"] = columns and tostring(columns) or nil,
+  }
+  if is_references then
+    element.content:insert(1, pandoc.Div(pandoc.Plain("References"), { class = "run-in" }))
   end
   return element
 end
