@@ -80,6 +80,13 @@ def mle_all_heads(d: Derivation) -> Node:
     return d.optimum("it rises all the way")
 
 
+@derivation("The Beta prior", model=COIN)
+def prior(d: Derivation) -> Node:
+    d.start("p(lam)")
+    d.apply(use_model, "our choice")
+    return d.apply(write_out, "its density", label="eq-beta")
+
+
 @derivation("The posterior of a coin's bias", model=COIN)
 def posterior(d: Derivation) -> Distribution:
     d.start("p(lam | m)")
@@ -87,7 +94,11 @@ def posterior(d: Derivation) -> Distribution:
     d.apply(use_model, "our likelihood and our prior")
     d.apply(drop_factors(lam), "drop the factors without λ")
     d.apply(collect_powers, "add the exponents")
-    return d.match_kernel(lam, "this is the shape of a Beta", label="eq-coin-posterior")
+    law = d.match_kernel(lam, "this is the shape of a Beta", label="eq-coin-posterior")
+    d.highlight("p(lam)", "blue")
+    d.highlight("p(m | lam)", "orange")
+    d.highlight("p(lam | m)", "green")
+    return law
 
 
 @derivation("The evidence for a coin", model=COIN)

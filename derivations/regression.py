@@ -142,12 +142,13 @@ def posterior(d: Derivation) -> Distribution:
 
 
 @derivation("The prediction at a new input", model=ANY_PRIOR)
-def predictive(d: Derivation) -> Node:
+def predictive(d: Derivation) -> Distribution:
     d.use(posterior)
     d.start("p(next_target | y)")
     d.equals("Integral(p(next_target | w) * p(w | y), w)", "average over the weights")
     d.apply(use_model, "the noise, and the posterior")
-    return d.apply(integrate, "a Gaussian integral", label="eq-regression-predictive")
+    d.apply(integrate, "a Gaussian integral", label="eq-regression-predictive")
+    return d.distribution()
 
 
 @derivation("The residuals are orthogonal to every column", given=FULL_RANK)

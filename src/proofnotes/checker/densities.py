@@ -1,8 +1,10 @@
 """Puts a model's formulas in place of its probabilities."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+import networkx
 import sympy
 
 from proofnotes.formulas import tree
@@ -27,27 +29,28 @@ def is_probabilistic(node: Node) -> bool:
     return any(isinstance(part, kinds) for part in descendants(unfold(node)))
 
 
-def with_densities(node: Node, setting: Setting, holds: Judge) -> Node:
+def with_densities(node: Node, setting: Setting, holds: Judge, *, by_joint: bool = False) -> Node:
     """Replace each probability and moment that the setting has a formula for.
 
     A formula is right only on its support, so a probability stays as it is unless `holds` confirms
-    that its values lie there.
+    that its values lie there. With `by_joint`, any other probability is worked out from the joint.
     """
-    return _Replacer(setting, holds).visit(node)
+    return _Replacer(setting, holds, by_joint).visit(node)
 
 
 @dataclass(frozen=True)
 class _Replacer:
     setting: Setting
     holds: Judge
+    by_joint: bool
     off_support: frozenset[Node] = frozenset()
 
     def visit(self, node: Node) -> Node:
         if not is_probabilistic(node):
             return self._with_limits(node)
         match node:
-            case tree.Probability((outcome,), given):
-                return self._probability(outcome, given) or node
+            case tree.Probability(outcomes, given):
+                return self._probability(outcomes, given) or node
             case tree.Moment(name, operands, given):
                 return self._moment(name, tuple(map(self.visit, operands)), given) or node
             case tree.Named():
@@ -57,16 +60,29 @@ class _Replacer:
                 return inner if is_probabilistic(inner) else self._with_limits(inner)
         return map_children(node, self.visit)
 
+    def _split(self, item: Node) -> tuple[Node, Node]:
+        """An item's random variable and its value. A primed copy is a value of the original."""
+        if isinstance(item, tree.Relation) and item.sign == "=":
+            return item.left, item.right
+        if (
+            isinstance(item, Variable)
+            and self.setting.graph
+            and item not in self.setting.graph.variables
+        ):
+            stem = item.symbol.name.rstrip("'")
+            originals = (each for each in self.setting.graph.variables if each.symbol.name == stem)
+            return next(originals, item) if stem != item.symbol.name else item, item
+        return item, item
+
     def _support(self, variable: Node) -> tree.Binder | None:
-        family = variable.base if isinstance(variable, tree.Indexed) else variable
-        known = (each for each in self.setting.densities if _whole(each.variable) == family)
+        known = (each for each in self.setting.densities if _is_about(each, variable))
         return next((each.support for each in known), None)
 
     def _with_limits(self, node: Node) -> Node:
         """A sum or an integral over all of a random variable's values gets its limits."""
         node = map_children(node, self._with_limits)
-        if isinstance(node, tree.Ranged) and node.lower is None:
-            support = self._support(node.variable)
+        if isinstance(node, tree.Sum | tree.Integral) and node.lower is None:
+            support = self._support(self._split(node.variable)[0])
             if support and isinstance(support, tree.Sum) == isinstance(node, tree.Sum):
                 return replace(support, body=node.body, variable=node.variable)
         return node
@@ -74,32 +90,60 @@ class _Replacer:
     def _inside(self, binder: tree.Binder) -> "_Replacer":
         variable, support = binder.variable, self._support(binder.variable)
         given = [each for each in self.setting.given if variable not in free_variables(each)]
-        if isinstance(binder, tree.Ranged) and binder.lower and binder.upper:
-            given += _between(binder.lower, variable, binder.upper).parts
         limited = self._with_limits(replace(binder, body=variable))
+        if isinstance(limited, tree.Ranged) and limited.lower and limited.upper:
+            given += _between(limited.lower, variable, limited.upper).parts
         on_support = support is not None and limited == replace(support, body=variable)
         off_support = self.off_support - {variable} if on_support else self.off_support | {variable}
-        return _Replacer(replace(self.setting, given=tuple(given)), self.holds, off_support)
+        return replace(
+            self, setting=replace(self.setting, given=tuple(given)), off_support=off_support
+        )
 
     def _density(self, outcome: Node, given: tuple[Node, ...]) -> Density | None:
-        variables = [_split(item)[0] for item in given]
+        variables = [self._split(item)[0] for item in given]
         for density in self.setting.densities:
-            same_kind = isinstance(density.variable, type(outcome))
-            same = same_kind and _whole(density.variable) == _whole(outcome)
-            if (
-                same
-                and density.given == frozenset(variables)
-                and len(variables) == len(density.given)
-            ):
+            if _is_about(density, outcome) and Counter(density.given) == Counter(variables):
                 return density
         return None
 
-    def _probability(self, outcome: Node, given: tuple[Node, ...]) -> Node | None:
-        variable, value = _split(outcome)
-        density = self._density(variable, given)
-        if density is None or not all(map(self._on_support, (outcome, *given))):
+    def _probability(self, outcomes: tuple[Node, ...], given: tuple[Node, ...]) -> Node | None:
+        if not all(map(self._on_support, (*outcomes, *given))):
             return None
-        values = {old: new for old, new in map(_split, given) if isinstance(old, Variable)}
+        if len(outcomes) == 1 and (known := self._looked_up(outcomes[0], given)):
+            return known
+        if not self.by_joint:
+            return None
+        joint, evidence = self._marginal((*outcomes, *given)), self._marginal(given)
+        return joint and evidence and tree.Div(joint, evidence)
+
+    def _marginal(self, items: tuple[Node, ...]) -> Node | None:
+        """The product of the densities of the items and their ancestors, with those summed out."""
+        assert self.setting.graph
+        values = dict(map(self._split, items))
+        graph = networkx.DiGraph(self.setting.graph.edges)
+        graph.add_nodes_from(self.setting.graph.variables)
+        if len(values) < len(items) or not all(each in graph for each in values):
+            return None
+        needed = set(values).union(*(networkx.ancestors(graph, each) for each in values))
+        order = [each for each in networkx.topological_sort(graph) if each in needed]
+        total = tree.number(1)
+        for variable in reversed(order):
+            density = self._density(variable, tuple(graph.predecessors(variable)))
+            if density is None:
+                return None
+            total = tree.Mul((density.value, total))
+            if variable not in values:
+                if density.support is None:
+                    return None
+                total = replace(density.support, body=total)
+        return substitute(total, {each: values[each] for each in order if each in values})
+
+    def _looked_up(self, outcome: Node, given: tuple[Node, ...]) -> Node | None:
+        variable, value = self._split(outcome)
+        density = self._density(variable, given)
+        if density is None:
+            return None
+        values = {old: new for old, new in map(self._split, given) if isinstance(old, Variable)}
         if isinstance(density.variable, Variable):
             return substitute(density.value, {**values, density.variable: value})
         slot = Variable(sympy.Dummy())
@@ -109,16 +153,17 @@ class _Replacer:
         return substitute(formula, {**values, slot: value})
 
     def _on_support(self, item: Node) -> bool:
-        variable, value = _split(item)
-        if value == variable:
-            return _whole(variable) not in self.off_support
+        variable, value = self._split(item)
+        if value == variable and _whole(variable) not in self.off_support:
+            return True
         support = self._support(variable)
         if not (isinstance(support, tree.Ranged) and support.lower and support.upper):
             return False
         if isinstance(support, tree.Sum) and not to_sympy(value).is_integer:
             return False
         within = _between(support.lower, value, support.upper)
-        return self.holds(within, Setting(self.setting.given))
+        plain = tuple(each for each in self.setting.given if not is_probabilistic(each))
+        return self.holds(within, Setting(plain))
 
     def _moment(
         self, name: str, operands: tuple[Node, ...], given: tuple[Node, ...]
@@ -141,7 +186,7 @@ class _Replacer:
         if len(unknown) != 1 or is_probabilistic(operand):
             return None
         density = replace(self, off_support=self.off_support - {unknown[0]})._probability(
-            unknown[0], given
+            (unknown[0],), given
         )
         support = self._support(unknown[0])
         return support and density and replace(support, body=tree.Mul((operand, density)))
@@ -151,10 +196,9 @@ def _has_matrix(node: Node) -> bool:
     return any(isinstance(each.symbol, sympy.MatrixSymbol) for each in free_variables(node))
 
 
-def _split(item: Node) -> tuple[Node, Node]:
-    """The random variable of an item, and its value."""
-    is_event = isinstance(item, tree.Relation) and item.sign == "="
-    return (item.left, item.right) if isinstance(item, tree.Relation) and is_event else (item, item)
+def _is_about(density: Density, outcome: Node) -> bool:
+    same_kind = isinstance(density.variable, type(outcome))
+    return same_kind and _whole(density.variable) == _whole(outcome)
 
 
 def _whole(variable: Node) -> Node:

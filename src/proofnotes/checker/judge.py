@@ -86,21 +86,21 @@ def _quantified(given: tuple[Node, ...], claim: Node) -> tuple[Node, ...]:
 def _check_in_model(claim: Node, setting: Setting) -> Verdict:
     """A claim about a model with formulas follows from those formulas, or from its graph alone."""
     concrete = unfold(with_densities(claim, setting, is_proved))
-    if not is_probabilistic(concrete):
-        plain = tuple(each for each in setting.given if not is_probabilistic(each))
-        verdict = check(concrete, Setting(plain, where_defined=setting.where_defined))
-        used = ("the model's densities",) if verdict.rules and concrete != claim else ()
-        return replace(verdict, rules=used + verdict.rules)
-    for statement in dict.fromkeys((claim, concrete)):
-        verdict = _check_by_graph(statement, setting)
-        if verdict.status.passes:
-            return verdict
-    # A table that refutes it need not be this model's, so it shows only that no proof exists.
-    return _undecided(
-        verdict.evidence.obstacle
-        or "it does not follow from the graph, and the model has no formula for one of its "
-        "probabilities: derive that one first, and bring it in with d.use"
-    )
+    if is_probabilistic(concrete):
+        for statement in dict.fromkeys((claim, concrete)):
+            # A table that refutes it need not be this model's, so only a pass counts here.
+            if (verdict := _check_by_graph(statement, setting)).status.passes:
+                return verdict
+        concrete = unfold(with_densities(claim, setting, is_proved, by_joint=True))
+    if is_probabilistic(concrete):
+        return _undecided(
+            "it does not follow from the graph, and the model's formulas do not give each of its "
+            "probabilities: check that each variable has a distribution and stays in its range"
+        )
+    plain = tuple(each for each in setting.given if not is_probabilistic(each))
+    verdict = check(concrete, Setting(plain, where_defined=setting.where_defined))
+    used = ("the model's densities",) if verdict.rules and concrete != claim else ()
+    return replace(verdict, rules=used + verdict.rules)
 
 
 def _check_by_graph(claim: Node, setting: Setting) -> Verdict:

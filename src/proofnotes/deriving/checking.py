@@ -94,7 +94,7 @@ def describe_verdict(verdict: Verdict) -> str:
     match verdict.status:
         case Status.PROVED:
             rules = ", ".join(verdict.rules) or "both sides being the same"
-            return f"Proved by: {rules}. A separate search found no counterexample {_points(evidence)}."
+            return f"Proved by: {rules}. A search found no counterexample {_points(evidence)}."
         case Status.TESTED:
             return f"Not proved, but a search found no counterexample {_points(evidence)}."
         case Status.REFUTED:

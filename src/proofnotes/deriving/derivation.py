@@ -14,13 +14,16 @@ from proofnotes.deriving.failures import describe_failure
 from proofnotes.deriving.model import Model
 from proofnotes.deriving.notebook import as_markdown
 from proofnotes.deriving.records import DerivationRecord
+from proofnotes.deriving.sheet import Sheet
 from proofnotes.deriving.values import as_node
 from proofnotes.deriving.writer import Derivation
 from proofnotes.errors import ProofnotesError, Source
 from proofnotes.formulas.printing import printed
+from proofnotes.formulas.tree import Named
 
 Result = TypeVar("Result")
 
+_UNCHECKED_RESULT = "return what one of this derivation's own lines gave: only that was checked"
 _running: ContextVar[tuple["Derived[Any]", ...]] = ContextVar("running", default=())
 
 
@@ -61,22 +64,32 @@ class Derived(Generic[Result]):
         return self._outcome[1]
 
     @property
-    def written(self) -> Derivation:
+    def written(self) -> Sheet:
         """The lines, not yet checked."""
         return self._outcome[0]
 
+    def defined(self, name: str) -> Named:
+        """What `d.define(name, ...)` gave."""
+        self()
+        if name not in self.written.defined:
+            known = ", ".join(self.written.defined) or "nothing"
+            raise ProofnotesError(f"{self.name} defines {known}, not {name}", self.source)
+        return self.written.defined[name]
+
     @cached_property
-    def _outcome(self) -> tuple[Derivation, Result]:
+    def _outcome(self) -> tuple[Sheet, Result]:
         token = _running.set((*_running.get(), self))
         try:
             names = visible_names(self._write.__globals__)
             names |= inspect.getclosurevars(self._write).nonlocals
-            written = Derivation(self._given, self._model, names, self.source)
-            result = self._write(written)
+            written = Sheet(self._given, self._model, names, self.source)
+            result = self._write(Derivation(written))
         finally:
             _running.reset(token)
         if not written.lines:
             raise ProofnotesError("this derivation has no lines", self.source)
+        if result is not None and written.statement_of(result) is None:
+            raise ProofnotesError(_UNCHECKED_RESULT, self.source)
         refuse_clashing_names(written.lines)
         return written, result
 
@@ -86,14 +99,14 @@ class Derived(Generic[Result]):
     @cached_property
     def _record(self) -> DerivationRecord:
         written, result = self._outcome
-        statement = written.statement_of(result, self.source)
+        statement = written.statement_of(result)
         return DerivationRecord(
             self.name,
             self.title,
             self.source,
             printed_conditions(written.conditions()),
             tuple(map(record_line, written.lines)),
-            None if result is None else printed(as_node(result)),
+            None if result is None else printed(as_node(_meaning(result, written))),
             statement and printed(statement),
             tuple(each.name for each in self.uses),
         )
@@ -110,3 +123,9 @@ class Derived(Generic[Result]):
 
     def __repr__(self) -> str:
         return f"<derivation {self.name}: {self.title}>"
+
+
+def _meaning(result: object, written: Sheet) -> object:
+    """A page that places a defined name wants the formula behind it."""
+    is_own_name = isinstance(result, Named) and result in written.defined.values()
+    return result.definition.body if isinstance(result, Named) and is_own_name else result

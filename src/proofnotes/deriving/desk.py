@@ -3,9 +3,9 @@
 import importlib.util
 import sys
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from types import FrameType
-from typing import Any, TypeGuard
+from typing import Any
 
 import sympy
 
@@ -24,7 +24,7 @@ class Desk:
 
     names: Mapping[str, Any]
     habits: Habits
-    setting: Setting
+    setting: Setting = field(default_factory=Setting)
     goal: tuple[Sense, Variable] | None = None
 
     def read(self, formula: object) -> Node:
@@ -42,6 +42,16 @@ class Desk:
         if not isinstance(node, Variable):
             raise FormulaError(f"{symbol} is not a symbol")
         return node
+
+    def variables(self, symbols: object) -> tuple[Variable, ...]:
+        return tuple(
+            map(self.variable, symbols if isinstance(symbols, tuple | list) else [symbols])
+        )
+
+    def required_goal(self) -> tuple[Sense, Variable]:
+        if self.goal is None:
+            raise FormulaError("this belongs in a chain that begins with d.maximise or d.minimise")
+        return self.goal
 
 
 @dataclass(frozen=True)
@@ -62,22 +72,15 @@ def authors_frame() -> FrameType:
 
 
 def visible_names(module: Mapping[str, Any]) -> dict[str, Any]:
-    """What a stated formula may name: distributions, the course's symbols.py and its own module.
+    """What a stated formula may name: distributions, the course's symbols.py, its own module.
 
     Symbols keep the order in which they were declared.
     """
     notation = f"{(module.get('__package__') or '').partition('.')[0]}.symbols"
     has_notation = not notation.startswith(".") and importlib.util.find_spec(notation)
     shared = vars(importlib.import_module(notation)) if has_notation else {}
-    families = {
-        family.__name__: family for family in vars(distributions).values() if _is_family(family)
-    }
-    return {**families, **shared, **module}
+    return {**distributions.FAMILIES, **shared, **module}
 
 
 def _is_function(value: object) -> bool:
     return callable(value) and not isinstance(value, sympy.Basic)
-
-
-def _is_family(value: object) -> TypeGuard[type[Distribution]]:
-    return isinstance(value, type) and issubclass(value, Distribution)

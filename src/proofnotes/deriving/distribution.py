@@ -44,7 +44,7 @@ class Distribution:
         return tree.Named(self._definition(), (arrange(x), *self._shown_parameters()))
 
     def name(self) -> tree.Named:
-        """The distribution with no variable, as in Beta(a, b). It is for print, and has no value."""
+        """The distribution with no variable, as in Beta(a, b). It serves only for print."""
         parameters = self._definition().parameters[1:]
         definition = tree.Definition(self.latex, parameters, self._definition().body)
         return tree.Named(definition, self._shown_parameters())

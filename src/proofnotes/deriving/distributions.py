@@ -223,3 +223,10 @@ class Dirichlet(_OverCategories):
 
     def requirements(self) -> tuple[Node, ...]:
         return (self._for_each_category(self.parameters[0], ">"),)
+
+
+FAMILIES = {
+    name: family
+    for name, family in list(globals().items())
+    if isinstance(family, type) and issubclass(family, Distribution) and hasattr(family, "formula")
+}

@@ -38,9 +38,9 @@ class Model:
         if not networkx.is_directed_acyclic_graph(networkx.DiGraph(edges)):
             raise FormulaError("the model has a cycle: no variable may be its own ancestor")
         self.graph = Graph(tuple(self.laws), edges, self._vectors)
-        self.densities = tuple(
-            self._density(each) for each, law in self.laws.items() if not isinstance(law, list)
-        )
+        with_formulas = (each for each, law in self.laws.items() if not isinstance(law, list))
+        self.densities = tuple(map(self._density, with_formulas))
+        self.densities += tuple(filter(None, map(_of_whole_plate, self.densities)))
 
     def conditions(self, variables: Iterable[Variable]) -> tuple[Node, ...]:
         """That the parameters are valid, and that each of these variables lies in its support."""
@@ -91,3 +91,15 @@ class Model:
             raise FormulaError(f"the members of {variable.symbol} must have the same distribution")
         support = law.total(variable, variable)
         return Density(outcome, parents, law.density(outcome), support)
+
+
+def _of_whole_plate(density: Density) -> Density | None:
+    """p(x | parents) is the product over the members, where the plate has a size."""
+    member = density.variable
+    if not (isinstance(member, tree.Indexed) and isinstance(member.base, Variable)):
+        return None
+    if member.base.symbol.shape is None:
+        return None
+    size = arrange(member.base.symbol.shape[0])
+    product = tree.Product(density.value, _MEMBER_INDEX, tree.number(1), size)
+    return Density(member.base, density.given, product)

@@ -58,7 +58,11 @@ def _each(kind: Any, value: Callable[[Any, Desk], Node]) -> Move:
         inner = map_children(node, lambda part: rewrite(part, desk))
         if isinstance(inner, kind):
             return value(inner, desk)
-        return inner if inner == node else tidy(inner, desk.habits)
+        if inner == node:
+            return node
+        if isinstance(inner, tree.Neg) and isinstance(inner.operand, tree.Add):
+            return added([negated(term) for term in inner.operand.terms])
+        return _spliced(inner) if isinstance(inner, tree.Add) else tidy(inner, desk.habits)
 
     return _rewriting(rewrite)
 
@@ -79,12 +83,18 @@ def _derivative(node: tree.Derivative, desk: Desk) -> Node:
     if isinstance(node.by, Variable) and shape_of(node.by) != SCALAR:
         return gradient(node.body, node.by, desk)
     bridge = Bridge(desk.habits, opening=free_variables(node.by))
-    body = algebra.logs_expanded(bridge.lend(node.body))
-    return bridge.take_back(sympy.diff(body, bridge.lend(node.by), node.order))
+    # Term by term, so that the terms stay in the author's order.
+    bodies = [algebra.logs_expanded(bridge.lend(term)) for term in terms_of(node.body)]
+    slopes = [sympy.diff(body, bridge.lend(node.by), node.order) for body in bodies]
+    return added(
+        [term for each in slopes if each != 0 for term in terms_of(bridge.take_back(each))]
+    )
 
 
 def _by_doit(node: tree.Binder, desk: Desk) -> Node:
-    return through_sympy(node, lambda expr: expr.doit(), desk.habits, (node.variable,))
+    return through_sympy(
+        node, lambda expr: algebra.factored(expr.doit()), desk.habits, (node.variable,)
+    )
 
 
 differentiate = _each(tree.Derivative, _derivative)
@@ -131,9 +141,7 @@ def _take_logs(above: Node, desk: Desk) -> Link:
 
     if isinstance(above, tree.Relation):
         return tree.Equivalent(above, map_children(above, log))
-    if desk.goal is None:
-        raise FormulaError("take logs of an equation, or in a chain that begins with d.maximise")
-    sense, variable = desk.goal
+    sense, variable = desk.required_goal()
     return tree.SameOptimiser(above, log(above), variable, sense, sense)
 
 
@@ -218,9 +226,7 @@ def rescale(part: object) -> Move:
     """
 
     def link(above: Node, desk: Desk) -> Link:
-        if desk.goal is None:
-            raise FormulaError("rescale belongs in a chain that begins with d.maximise")
-        sense, variable = desk.goal
+        sense, variable = desk.required_goal()
         bridge = Bridge(desk.habits)
         scale = bridge.lend(coefficient(above, desk.read(part), desk))
         below = added([bridge.take_back(bridge.lend(term) / scale) for term in terms_of(above)])

@@ -4,6 +4,7 @@ Symbols come in their declared order, a positive term leads, fractions have one 
 stand in front of sums and integrals.
 """
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -76,10 +77,16 @@ def _ranks(node: Node, habits: Habits) -> list[tuple[int, str]]:
     return [(habits.order.index(s) if s in habits.order else late, str(s).lower()) for s in symbols]
 
 
-def _is_trailing(term: Node) -> bool:
-    """Numbers and multiples of the identity end a sum."""
+def _lateness(term: Node) -> int:
+    """Sums and integrals follow plain terms. Numbers and multiples of the identity come last."""
     last = term.factors[-1] if isinstance(term, tree.Mul) else term
-    return isinstance(last, tree.Identity) or not free_variables(term)
+    if isinstance(last, tree.Identity) or not free_variables(term):
+        return 2
+    return any(isinstance(part, tree.Binder) for part in descendants(term))
+
+
+def _is_all_negative(node: Node) -> bool:
+    return all(isinstance(term, tree.Neg) for term in terms_of(node))
 
 
 def _bulk(node: Node) -> int:
@@ -89,7 +96,7 @@ def _bulk(node: Node) -> int:
 
 def _ordered_terms(terms: Iterable[Node], habits: Habits) -> list[Node]:
     flat = [term for each in terms for term in terms_of(each)]
-    ordered = sorted(flat, key=lambda term: (_is_trailing(term), _bulk(term), _ranks(term, habits)))
+    ordered = sorted(flat, key=lambda term: (_lateness(term), _bulk(term), _ranks(term, habits)))
     *others, last = ordered
     if last == ONE and len(others) == 1 and isinstance(others[0], tree.Call | tree.Div):
         return [last, *others]
@@ -161,23 +168,37 @@ class _Quotient:
             self._place(
                 tree.Call("inverse", (matrix,)) if inverse else tree.Pow(matrix, exponent), inverted
             )
-        elif isinstance(exponent, tree.Neg) and not free_variables(exponent):
-            self._take_power(base, exponent.operand, not inverted)
+        elif _is_all_negative(exponent) and not (
+            isinstance(base, Variable) and free_variables(exponent)
+        ):
+            self._take_power(base, self._turned(exponent), not inverted)
         elif exponent == ONE:
             self.of(base, inverted)
         elif exponent == tree.number(Fraction(1, 2)):
             self._place(tree.Call("sqrt", (tidy(base, self.habits),)), inverted)
         else:
             base = tidy(base, self.habits)
-            if exponent == tree.number(2) and self._is_backwards(base):
-                base = self._turned(base)
-            self._place(tree.Pow(base, exponent), inverted)
+            if exponent == tree.number(2):
+                self._take_square(base, inverted)
+            else:
+                self._place(tree.Pow(base, exponent), inverted)
+
+    def _take_square(self, base: Node, inverted: bool) -> None:
+        match base:
+            case tree.Neg(size):
+                self._take_square(size, inverted)
+            case tree.Div(top, bottom) if top == ONE:
+                self._take_square(bottom, not inverted)
+            case _:
+                upright = self._turned(base) if self._is_backwards(base) else base
+                self._place(tree.Pow(upright, tree.number(2)), inverted)
 
     def _is_backwards(self, node: Node) -> bool:
         match node:
             case tree.Add((first, tree.Neg(second))):
-                return (first, second) in self.habits.increasing
-        return False
+                if (first, second) in self.habits.increasing:
+                    return True
+        return isinstance(node, tree.Add) and _is_all_negative(node)
 
     def _turned(self, difference: Node) -> Node:
         return added(_ordered_terms(map(negated, terms_of(difference)), self.habits))
@@ -195,8 +216,10 @@ class _Quotient:
                 side[at], self.number = self._turned(side[at]), -self.number
 
     def _ordered(self, factors: list[Node], number: int) -> list[Node]:
+        counts = Counter(factors).items()
+        powers = [each if n == 1 else tree.Pow(each, tree.number(n)) for each, n in counts]
         ordered = sorted(
-            factors, key=lambda each: (_kind(each), _bulk(each), _ranks(each, self.habits))
+            powers, key=lambda each: (_kind(each), _bulk(each), _ranks(each, self.habits))
         )
         return ordered if number == 1 else [tree.number(number), *ordered]
 
@@ -226,10 +249,12 @@ class _Quotient:
         above = self._ordered(self.above, size.numerator)
         below = self._ordered(self.below, size.denominator)
         behind = [each for each in above if _kind(each) >= _STANDS_BEHIND] + self.matrices
+        if any(isinstance(each, tree.Binder) for each in below):
+            behind = self.matrices
         if not below:
             product = multiplied(above + self.matrices)
         else:
-            top = [each for each in above if _kind(each) < _STANDS_BEHIND]
+            top = [each for each in above if each not in behind]
             product = multiplied([tree.Div(multiplied(top), multiplied(below)), *behind])
         return tree.Neg(product) if self.number < 0 else product
 
@@ -246,6 +271,8 @@ def _kind(factor: Node) -> int:
     match factor:
         case tree.Binder() | tree.Derivative():
             return 7
+        case tree.Call("exp", (exponent,)) if len(list(descendants(exponent))) <= 4:
+            return 4
         case tree.Call("exp" | "log"):
             return 6
         case tree.Mul():

@@ -30,6 +30,44 @@ class Node:
 
         return to_sympy(self)
 
+    # Arithmetic on results keeps their written form.
+
+    def __add__(self, other: object) -> Node:
+        return Add((self, _operand(other)))
+
+    def __radd__(self, other: object) -> Node:
+        return Add((_operand(other), self))
+
+    def __sub__(self, other: object) -> Node:
+        return Add((self, Neg(_operand(other))))
+
+    def __rsub__(self, other: object) -> Node:
+        return Add((_operand(other), Neg(self)))
+
+    def __mul__(self, other: object) -> Node:
+        return Mul((self, _operand(other)))
+
+    def __rmul__(self, other: object) -> Node:
+        return Mul((_operand(other), self))
+
+    def __truediv__(self, other: object) -> Node:
+        return Div(self, _operand(other))
+
+    def __rtruediv__(self, other: object) -> Node:
+        return Div(_operand(other), self)
+
+    def __pow__(self, other: object) -> Node:
+        return Pow(self, _operand(other))
+
+    def __neg__(self) -> Node:
+        return Neg(self)
+
+
+def _operand(value: object) -> Node:
+    from proofnotes.formulas.arrange import arrange
+
+    return arrange(value)
+
 
 # Leaves
 

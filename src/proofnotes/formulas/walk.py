@@ -65,7 +65,7 @@ def free_variables(node: Node) -> tuple[Variable, ...]:
     if isinstance(node, Variable):
         found = [node, *_size_variables(node)]
     elif isinstance(node, tree.Named):
-        found = list(free_variables(written_out(node)))
+        found = [each for part in (*node.args, written_out(node)) for each in free_variables(part)]
     elif isinstance(node, tree.Binder):
         found = [each for each in free_variables(node.body) if each != node.variable]
         found += _size_variables(node.variable)

@@ -3,8 +3,8 @@
 import sympy
 from sympy import Expr
 
-from proofnotes.deriving.computing.algebra import expanded_in, log_of, simplified
-from proofnotes.deriving.computing.bridge import Bridge
+from proofnotes.deriving.computing.algebra import expanded_in, log_of, powers_collected, simplified
+from proofnotes.deriving.computing.bridge import Bridge, through_sympy
 from proofnotes.deriving.computing.kernels import scalar_families, simplex_exponent
 from proofnotes.deriving.computing.quadratics import gradient
 from proofnotes.deriving.desk import Desk
@@ -18,10 +18,11 @@ from proofnotes.deriving.distributions import (
 )
 from proofnotes.errors import UnsupportedError
 from proofnotes.formulas import tree
+from proofnotes.formulas.arrange import tidy
 from proofnotes.formulas.printing import printed
 from proofnotes.formulas.shapes import SCALAR, shape_of
 from proofnotes.formulas.tree import Node
-from proofnotes.formulas.walk import substitute
+from proofnotes.formulas.walk import children, substitute
 
 _RANGES = {
     Beta: (0, 1),
@@ -53,22 +54,24 @@ def integral_value(integral: tree.Integral | tree.SimplexIntegral, desk: Desk) -
 
 
 def _gaussian_marginal(integral: tree.Binder, desk: Desk) -> Node | None:
-    """A normal whose mean is linear in a normal vector is normal again."""
-    w = integral.variable
-    match integral.body:
-        case tree.Mul(
-            (tree.Named(_, (y, mean, noise)) as first, tree.Named(_, (_, centre, spread)) as second)
-        ) if (
-            shape_of(w) != SCALAR
-            and first == Normal(mean, noise).density(y)
-            and second == MultivariateNormal(centre, spread).density(w)
-        ):
-            slope = gradient(mean, w, desk)
-            variance = tree.Add(
-                (noise, tree.Mul((tree.Call("transpose", (slope,)), spread, slope)))
-            )
-            return Normal(substitute(mean, {w: centre}), variance).density(y)
-    return None
+    """A normal whose mean is linear in a normal variable is normal again."""
+    w, factors = integral.variable, list(children(integral.body))
+    named = [each for each in factors if isinstance(each, tree.Named) and len(each.args) == 3]
+    if not (isinstance(integral.body, tree.Mul) and len(factors) == len(named) == 2):
+        return None
+    (y, mean, noise), (_, centre, spread) = named[0].args, named[1].args
+    prior = (Normal if shape_of(w) == SCALAR else MultivariateNormal)(centre, spread)
+    if integral != prior.total(tree.Mul((Normal(mean, noise).density(y), prior.density(w))), w):
+        return None
+    if mean == w:
+        return Normal(centre, tree.Add((noise, spread))).density(y)
+    if shape_of(w) == SCALAR:
+        slope = through_sympy(mean, lambda expr: expr.diff(w.symbol), desk.habits, (w,))
+        added_variance = tidy(tree.Mul((slope, slope, spread)), desk.habits)
+    else:
+        slope = gradient(mean, w, desk)
+        added_variance = tree.Mul((tree.Call("transpose", (slope,)), spread, slope))
+    return Normal(substitute(mean, {w: centre}), tree.Add((noise, added_variance))).density(y)
 
 
 def _by_kernels(body: Expr, x: sympy.Symbol, ends: tuple[Expr, Expr]) -> Expr | None:
@@ -94,7 +97,11 @@ def _of_kernel(
                 for power, weight in powers
             )
             value = constant * sympy.Add(*moments)
-            return simplified(value) if family is Normal or polynomial != 1 else value
+            return (
+                simplified(value)
+                if family is Normal or polynomial != 1
+                else powers_collected(value)
+            )
     return None
 
 

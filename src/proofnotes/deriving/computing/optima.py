@@ -8,7 +8,6 @@ from proofnotes.deriving.computing.algebra import (
     factored,
     log_of,
     logs_expanded,
-    sums_split,
 )
 from proofnotes.deriving.computing.bridge import Bridge
 from proofnotes.deriving.computing.kernels import log_terms, simplex_exponent
@@ -25,7 +24,7 @@ from proofnotes.formulas.walk import descendants, is_family, unfold
 
 
 def optimiser_of(formula: Node, sense: Sense, variable: Variable, desk: Desk) -> tree.Optimiser:
-    """Of the stationary points and the closed ends of the range, the one that the checker accepts."""
+    """Of the stationary points and the range's closed ends, the one that the checker accepts."""
     if isinstance(variable.symbol, sympy.MatrixSymbol):
         return tree.Optimiser(formula, _in_vector(formula, variable, desk), variable, sense)
     if is_family(variable):
@@ -53,8 +52,9 @@ def _on_simplex(formula: Node, family: Variable, desk: Desk) -> Node:
         logs_expanded(lent) if lent.has(sympy.log) else log_of(lent), family
     )
     other = sympy.Symbol("j", integer=True)
-    total = sympy.Sum(exponent.xreplace({INDEX.symbol: other}), (other, 1, size))
-    return bridge.take_back(exponent / sums_split(total))
+    constant, varying = exponent.as_independent(INDEX.symbol, as_Add=True)
+    total = sympy.Sum(varying.xreplace({INDEX.symbol: other}), (other, 1, size))
+    return bridge.take_back(exponent / (total + size * constant))
 
 
 def _stationary_points(formula: Node, variable: Variable, desk: Desk) -> list[Node]:

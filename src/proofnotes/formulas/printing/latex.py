@@ -9,7 +9,7 @@ import sympy
 from proofnotes.errors import UnsupportedError
 from proofnotes.formulas import tree
 from proofnotes.formulas.printing.names import bold, name_latex, text_latex
-from proofnotes.formulas.printing.precedence import Binding, binding, chained, unmarked
+from proofnotes.formulas.printing.precedence import Binding, binding, chained, signed, unmarked
 from proofnotes.formulas.printing.vocabulary import FUNCTIONS, fill, remainder
 from proofnotes.formulas.shapes import SCALAR, shape_of
 from proofnotes.formulas.tree import Node
@@ -109,8 +109,8 @@ def _add(node: tree.Add) -> str:
     first, *others = node.terms
     parts = [_at_least(Binding.SIGNED, first)]
     for term in others:
-        sign, size = ("-", term.operand) if isinstance(term, tree.Neg) else ("+", term)
-        parts += [sign, _at_least(Binding.OPERATOR, size)]
+        negative, size = signed(term)
+        parts += ["-" if negative else "+", _at_least(Binding.OPERATOR, size)]
     return " ".join(parts)
 
 

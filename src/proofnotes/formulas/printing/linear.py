@@ -7,7 +7,7 @@ from functools import reduce
 from proofnotes.errors import UnsupportedError
 from proofnotes.formulas import tree
 from proofnotes.formulas.printing.names import name_latex
-from proofnotes.formulas.printing.precedence import Binding, binding, chained
+from proofnotes.formulas.printing.precedence import Binding, binding, chained, signed
 from proofnotes.formulas.printing.vocabulary import Vocabulary, fill, remainder
 from proofnotes.formulas.tree import Node
 
@@ -133,8 +133,8 @@ class LinearPrinter:
         return None
 
     def _add_term(self, done: str, term: Node) -> str:
-        sign, size = ("minus", term.operand) if isinstance(term, tree.Neg) else ("plus", term)
-        return self._say(sign, done, self._tight(size, Binding.OPERATOR))
+        negative, size = signed(term)
+        return self._say("minus" if negative else "plus", done, self._tight(size, Binding.OPERATOR))
 
     def _factor(self, node: Node, level: Binding) -> str:
         return self._tight(node, Binding.POWER if binding(node) is Binding.FRACTION else level)

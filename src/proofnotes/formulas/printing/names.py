@@ -14,7 +14,7 @@ _TEXT_ESCAPES = {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\
 
 
 def name_latex(name: str) -> str:
-    """`lambda`, `w_0`, `x_bar` and `x'` print as one would expect. A name with a backslash is LaTeX."""
+    """`lambda`, `w_0`, `x_bar` and `x'` print as expected. A name with a backslash is LaTeX."""
     stem = name.rstrip("'")
     primes = name[len(stem) :]
     if "\\" in stem:

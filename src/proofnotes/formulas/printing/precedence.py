@@ -61,5 +61,14 @@ def chained(conjunction: tree.And) -> list[tree.Relation]:
     return relations if joined and len(relations) == len(conjunction.parts) else []
 
 
+def signed(term: Node) -> tuple[bool, Node]:
+    """Whether a term of a sum is subtracted, and what then stands after the sign."""
+    if isinstance(term, tree.Neg):
+        return True, term.operand
+    if isinstance(term, tree.Marked) and isinstance(term.body, tree.Neg) and not term.label:
+        return True, tree.Marked(term.body.operand, term.colour)
+    return False, term
+
+
 def unmarked(node: Node) -> Node:
     return unmarked(node.body) if isinstance(node, tree.Marked) else node

@@ -14,11 +14,10 @@ class Forms(NamedTuple):
     spoken: str
 
 
+_KNOWN_TO_LATEX = "exp log sin cos tan cot sec csc sinh cosh tanh coth"
+
 FUNCTIONS = {
-    **{
-        name: Forms(rf"\{name}(#1)", f"{name} of #1")
-        for name in "exp log sin cos tan cot sec csc sinh cosh tanh coth".split()
-    },
+    **{name: Forms(rf"\{name}(#1)", f"{name} of #1") for name in _KNOWN_TO_LATEX.split()},
     "asin": Forms(r"\arcsin(#1)", "arc sine of #1"),
     "acos": Forms(r"\arccos(#1)", "arc cosine of #1"),
     "atan": Forms(r"\arctan(#1)", "arc tangent of #1"),
