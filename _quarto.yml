@@ -1,5 +1,5 @@
 project:
-  type: book
+  pre-render: '"Run proofnotes build, not quarto render"'
 
 book:
   title: Bayesian machine learning

@@ -16,12 +16,14 @@ from proofnotes.publishing.yaml_files import Keys, YamlFile
 
 TEMPLATES = "templates"
 PAGE_SUFFIXES = (".qmd", ".md", ".ipynb", ".Rmd", ".rmd")
+# Lists the files that a build made. It lives in the site, so that it outlasts the cache.
+MANIFEST = ".proofnotes-files.json"
 NOT_PAGES = ("README.*", "CLAUDE.md", "AGENTS.md", "*.llms.md")
 
 
 @dataclass(frozen=True)
 class Page:
-    """`name` is the path that Quarto sees, such as "coin.qmd". Only a template goes through Jinja."""
+    """`name` is the path that Quarto sees, such as "coin.qmd". Only templates go through Jinja."""
 
     name: str
     source: Path
@@ -100,20 +102,31 @@ def _find(root: Path, file: YamlFile, keys: Keys, listed: str, is_appendix: bool
     raise file.error(keys, f"There is no page {listed}. {hint}")
 
 
-def _page_files(root: Path, outputs: tuple[Path, ...]) -> Iterator[str]:
+def course_files(root: Path, outputs: tuple[Path, ...] = ()) -> Iterator[str]:
+    """The paths below the root, outside hidden folders, built sites and installed packages."""
     for folder, folders, files in os.walk(root):
         folders[:] = sorted(
             name
             for name in folders
-            if not name.startswith((".", "_"))
-            and name not in ("node_modules", "renv")
+            if not name.startswith(".")
+            and name not in ("node_modules", "renv", "__pycache__")
             and Path(folder, name) not in outputs
-            and not Path(folder, name, "pyvenv.cfg").exists()
+            and not any(Path(folder, name, sign).exists() for sign in ("pyvenv.cfg", MANIFEST))
         )
-        for name in sorted(files):
-            hidden = name.startswith((".", "_")) or any(fnmatch(name, each) for each in NOT_PAGES)
-            if name.endswith(PAGE_SUFFIXES) and not hidden:
-                yield Path(folder, name).relative_to(root).as_posix()
+        prefix = f"{Path(folder).relative_to(root).as_posix()}/".removeprefix("./")
+        yield from (prefix + name for name in sorted(files))
+
+
+def _page_files(root: Path, outputs: tuple[Path, ...]) -> Iterator[str]:
+    for name in course_files(root, outputs):
+        parts = name.split("/")
+        hidden = any(part.startswith((".", "_")) for part in parts)
+        if (
+            name.endswith(PAGE_SUFFIXES)
+            and not hidden
+            and not any(fnmatch(parts[-1], each) for each in NOT_PAGES)
+        ):
+            yield name
 
 
 def _is_rendered(name: str, patterns: list[str]) -> bool:

@@ -17,7 +17,13 @@ FORMATS = ("html", "pdf", "slides")
 SOLUTIONS = ("hidden", "folded", "shown")
 COLOURS = ("blue", "orange", "green", "red", "purple", "grey")
 OPTIONS = ("colours", "formats", "instructor-dir", "macros", "paper", "solutions")
-GUARD = "stop-quarto-render"
+SOURCES = ("derivations", "report", "templates", ".proofnotes", ".git")
+# No such program exists. Quarto stops on it and prints its name, whatever is on the PATH.
+GUARD = "Run proofnotes build, not quarto render"
+GUARD_ADVICE = (
+    f"A bare `quarto render` would publish unfilled templates, so stop it in {SETTINGS_FILE}:\n"
+    f"  project:\n    pre-render: '\"{GUARD}\"'"
+)
 
 
 @dataclass(frozen=True)
@@ -26,8 +32,8 @@ class Settings:
 
     `quarto` is the author's file as Quarto should see it: with its metadata files merged in, page
     names in place of templates' paths, and without our key, output folder and pre-render guard.
-    `macros` maps a name such as `\\R` to its LaTeX, with #1, #2 for arguments. `colours` maps a role
-    such as "prior" to one of `COLOURS`. `draft` and `instructor` come from the command line.
+    `macros` maps a name such as `\\R` to its LaTeX, with #1, #2 for arguments. `colours` maps a
+    role such as "prior" to one of `COLOURS`. The last three fields come from the command line.
     """
 
     root: Path
@@ -43,8 +49,14 @@ class Settings:
     solutions: Solutions = "hidden"
     macros: Mapping[str, str] = field(default_factory=dict)
     colours: Mapping[str, str] = field(default_factory=dict)
+    is_guarded: bool = False
     draft: bool = False
     instructor: bool = False
+    preview_dir: Path | None = None
+
+    @property
+    def destination(self) -> Path:
+        return self.preview_dir or (self.instructor_dir if self.instructor else self.output_dir)
 
 
 def load_settings(root: Path) -> Settings:
@@ -53,9 +65,9 @@ def load_settings(root: Path) -> Settings:
     kind = _kind(file)
     for key in file.mapping(("proofnotes",)):
         file.choice(("proofnotes", key), key, OPTIONS)
-    output_dir = (root / file.text(("project", "output-dir"), "_site")).resolve()
+    output_dir = _output_folder(root, file, ("project", "output-dir"), "_site")
     instructor_keys = ("proofnotes", "instructor-dir")
-    instructor_dir = (root / file.text(instructor_keys, "_instructor")).resolve()
+    instructor_dir = _output_folder(root, file, instructor_keys, "_instructor")
     if instructor_dir.is_relative_to(output_dir) or output_dir.is_relative_to(instructor_dir):
         raise file.error(
             instructor_keys if file.get(instructor_keys) else ("project", "output-dir"),
@@ -71,6 +83,7 @@ def load_settings(root: Path) -> Settings:
         output_dir=output_dir,
         instructor_dir=instructor_dir,
         authors=_authors(file.get((kind, "author")) or file.get(("author",))),
+        is_guarded=GUARD in str(file.get(("project", "pre-render"))),
         formats=_formats(file),
         paper=_option(file, ("proofnotes", "paper"), ("a4", "letter")),
         solutions=_option(file, ("proofnotes", "solutions"), SOLUTIONS),
@@ -99,7 +112,7 @@ def merged(base: Any, extra: Any) -> Any:
 def _read_with_metadata(root: Path) -> YamlFile:
     if not (root / SETTINGS_FILE).is_file():
         raise SetupError(
-            f"{root} is not a course: it has no {SETTINGS_FILE}. Start one with `proofnotes new DIR`."
+            f"{root} is not a course: it has no {SETTINGS_FILE}. Start one with `proofnotes new`."
         )
     file = read_yaml(root / SETTINGS_FILE, SETTINGS_FILE)
     data = dict(file.data)
@@ -114,6 +127,17 @@ def _kind(file: YamlFile) -> Literal["book", "website"]:
     implied = "website" if "website" in file.data and "book" not in file.data else "book"
     keys = ("project", "type")
     return file.choice(keys, file.get(keys, implied), ("book", "website"))
+
+
+def _output_folder(root: Path, file: YamlFile, keys: Keys, default: str) -> Path:
+    folder = (root / file.text(keys, default)).resolve()
+    if root.is_relative_to(folder) or any(folder.is_relative_to(root / each) for each in SOURCES):
+        raise file.error(
+            keys, f"{folder} holds the course's sources. Choose a folder like {default}."
+        )
+    if folder.exists() and not folder.is_dir():
+        raise file.error(keys, f"{folder} is a file. Move it, or choose another output folder.")
+    return folder
 
 
 def _option(file: YamlFile, keys: Keys, choices: tuple[str, ...]) -> Any:

@@ -128,7 +128,8 @@ def _activated(prefix: Path) -> Quarto:
             "DART_SASS": "sass",
         }.items()
     }
-    variables |= {"QUARTO_DENO_DOM": str(path) for path in base.glob("lib/deno_dom.*")}
+    if plugin := next(base.glob("lib/deno_dom.*"), None):
+        variables["QUARTO_DENO_DOM"] = str(plugin)
     variables["QUARTO_SHARE_PATH"] = str(base / "share" / "quarto")
     variables["QUARTO_CONDA_PREFIX"] = str(base)
     return Quarto(programs / ("quarto.cmd" if windows else "quarto"), QUARTO_VERSION, variables)

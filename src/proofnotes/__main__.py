@@ -1,0 +1,6 @@
+"""`python -m proofnotes`."""
+
+from proofnotes.cli import app
+
+if __name__ == "__main__":
+    app(prog_name="proofnotes")

@@ -1,0 +1,112 @@
+"""Imports a course's modules afresh, from their source, and explains what goes wrong in them."""
+
+import sys
+import traceback
+from collections.abc import Iterator, Sequence
+from contextlib import chdir, contextmanager
+from importlib import invalidate_caches
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from pathlib import Path
+from types import CodeType, ModuleType
+
+from proofnotes.building.inputs import is_installed, note, untraced
+from proofnotes.errors import ProofnotesError, Source
+
+DERIVATIONS, REPORT = "derivations", "report"
+
+
+def module_names(root: Path, package: str) -> list[str]:
+    """Such as "derivations.coin", for each Python file below the package's folder."""
+    paths = (path.relative_to(root) for path in sorted((root / package).rglob("*.py")))
+    return [name for path in paths if (name := module_name(path))]
+
+
+def module_name(path: Path) -> str | None:
+    """None for hidden files, such as an editor's, and for pytest's own."""
+    parts = path.with_suffix("").parts
+    if any(part.startswith(".") for part in parts) or parts[-1].startswith(("test_", "conftest")):
+        return None
+    return ".".join(parts).removesuffix(".__init__")
+
+
+@contextmanager
+def importing_from(root: Path, kept: dict[str, ModuleType] | None = None) -> Iterator[None]:
+    """Work in the course's folder, with no module of an author's left over from earlier work.
+
+    Starting clean costs some repeated algebra, and it is what shows us every file that is used.
+    Where that does not matter, `kept` holds the course's modules from one call to the next.
+    """
+    earlier = _take_authors_modules()
+    kept = {} if kept is None else kept
+    sys.modules.update(kept)
+    invalidate_caches()
+    sys.path.insert(0, str(root))
+    sys.meta_path.insert(sys.meta_path.index(PathFinder), _Finder)
+    try:
+        with chdir(root):
+            yield
+    finally:
+        sys.meta_path.remove(_Finder)
+        sys.path.remove(str(root))
+        kept.update(_take_authors_modules())
+        sys.modules.update(earlier)
+
+
+def _take_authors_modules() -> dict[str, ModuleType]:
+    def is_authors(name: str, module: object) -> bool:
+        loader = getattr(module, "__dict__", {}).get("__loader__")
+        return name.partition(".")[0] in (DERIVATIONS, REPORT) or isinstance(loader, _Loader)
+
+    names = [name for name, module in list(sys.modules.items()) if is_authors(name, module)]
+    return {name: sys.modules.pop(name) for name in names}
+
+
+class _Loader(SourceFileLoader):
+    def get_code(self, fullname: str) -> CodeType:
+        """Python's bytecode cache misses an edit that keeps the size and falls in one second."""
+        return self.source_to_code(self.get_data(self.path), self.path)
+
+
+class _Finder:
+    @staticmethod
+    def find_spec(
+        name: str, path: Sequence[str] | None = None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
+        last = name.rpartition(".")[2]
+        for folder in sys.path[:1] if path is None else path:
+            # A module that is missing today matters too: tomorrow's file would change the result.
+            note("kind", Path(folder, f"{last}.py"))
+            note("kind", Path(folder, last, "__init__.py"))
+        with untraced():
+            spec = PathFinder.find_spec(name, path, target)
+        if (
+            spec
+            and isinstance(spec.loader, SourceFileLoader)
+            and not is_installed(spec.loader.path)
+        ):
+            spec.loader = _Loader(name, spec.loader.path)
+        return spec
+
+
+def explained(error: BaseException, root: Path, place: Source) -> ProofnotesError:
+    """The error at the author's line, without our traceback. `place` is the fallback."""
+    frames = [
+        Source(frame.filename, frame.lineno or 1)
+        for frame in traceback.extract_tb(error.__traceback__)
+        if Path(frame.filename).is_relative_to(root) and not is_installed(frame.filename)
+    ]
+    source = frames[-1] if frames else place
+    message = f"{type(error).__name__}: {error}".removesuffix(": ").strip()
+    if isinstance(error, ProofnotesError):
+        source, message = error.source or source, error.message
+    elif isinstance(error, SyntaxError) and error.filename and Path(error.filename).is_file():
+        source, message = Source(error.filename, error.lineno or 1), f"SyntaxError: {error.msg}"
+    elif isinstance(error, AssertionError):
+        message = f"This assertion fails: {error}".removesuffix(": ")
+    kind = type(error) if isinstance(error, ProofnotesError) else ProofnotesError
+    return kind(shortened(message, root), Source(shortened(source.file, root), source.line))
+
+
+def shortened(text: str, root: Path) -> str:
+    """With paths given from the course's folder."""
+    return text.replace(str(root / "_")[:-1], "")

@@ -1,0 +1,10 @@
+from .crosschecks import crosscheck as crosscheck
+from .evaluation import density as density
+from .evaluation import evaluate as evaluate
+from .evaluation import evaluate_log as evaluate_log
+from .explorer_plot import Plot as Plot
+from .explorers import explorer as explorer
+from .figures import figure as figure
+from .graphs import draw_graph as draw_graph
+from .style import shades as shades
+from .tables import table as table
