@@ -29,7 +29,7 @@ from proofnotes.publishing.pages.protecting import protect
 from proofnotes.publishing.pages.resources import gather, mentions_in, strings_in
 from proofnotes.publishing.pages.stash import Placed, Stash
 from proofnotes.publishing.pages.templates import PageReader
-from proofnotes.publishing.settings import Settings
+from proofnotes.publishing.settings import Settings, as_list
 
 
 @dataclass
@@ -110,9 +110,15 @@ def _fill_page(settings: Settings, entry: contents.Page, materials: Materials) -
         settings.kind == "book"
         and "unnumbered" not in Attributes.read(heading.attributes).classes
         and metadata.get("number-sections") is not False
+        and entry.name not in _part_pages(settings)
         and (entry.stem != "index" or bool(heading.target.title))
     )
     return _Filled(page, stash, entry.is_appendix, is_numbered, bool(reader.hidden))
+
+
+def _part_pages(settings: Settings) -> list[str]:
+    chapters = as_list(settings.quarto["book"].get("chapters"))
+    return [each["part"] for each in chapters if isinstance(each, dict) and "part" in each]
 
 
 def _take_title(body: list[Piece], metadata: dict[str, Any]) -> Heading:

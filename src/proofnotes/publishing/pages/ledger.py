@@ -151,9 +151,7 @@ def _step(derivation: Derivation, index: int, line: LineRecord) -> dict[str, Any
         "statement": " ".join(each.text for each in sides),
         "latex": " ".join(each.latex for each in sides),
         "reason": line.reason,
-        "conditions": list(
-            dict.fromkeys(each.text for each in derivation.record.conditions + line.conditions)
-        ),
+        "conditions": [each.text for each in line.conditions or derivation.record.conditions],
         "evidence": line.evidence,
         "rules": line.rules,
         "points": line.points,

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 
 from proofnotes.checker.verdict import Status
-from proofnotes.deriving.records import Kind, LineRecord
+from proofnotes.deriving.records import CounterexampleRecord, Kind, LineRecord
 from proofnotes.publishing.materials import CrosscheckRecord
 from proofnotes.publishing.pages.number_formats import format_number
 from proofnotes.publishing.pages.pieces import Derivation
@@ -41,8 +41,10 @@ def overall_mark(derivation: Derivation) -> str:
         return "undecided"
     if derivation.assumes:
         return "assumed"
-    if marks <= {"definition", "pitfall"}:
-        return "pitfall" if "pitfall" in marks else "definition"
+    if "pitfall" in marks:  # a tick above a false line would read as a verdict on that line
+        return "pitfall"
+    if marks <= {"definition"}:
+        return "definition"
     return derivation.status.value
 
 
@@ -54,6 +56,16 @@ def overall_words(derivation: Derivation) -> str:
 def tally(lines: Iterable[LineRecord]) -> dict[str, int]:
     counts = Counter(map(mark_of, lines))
     return {mark: counts[mark] for mark in MEANINGS if counts[mark]}
+
+
+def sides_words(example: CounterexampleRecord) -> str:
+    """What the two sides come to at a counterexample, and the slip behind it."""
+    left, right = (
+        value if value in ("diverges", "holds", "fails") else f"is {value}"
+        for value in (example.left, example.right)
+    )
+    slip = f" {example.slip[0].upper()}{example.slip[1:].rstrip('.')}." if example.slip else ""
+    return f"The left side {left}, and the right side {right}.{slip}"
 
 
 def crosscheck_words(record: CrosscheckRecord) -> str:
