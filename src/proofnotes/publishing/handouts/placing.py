@@ -68,7 +68,7 @@ class Placer:
             case Explorer(_, record, target):
                 return [self._figure(record.still, target)]
             case Crosscheck(record):
-                return [call("remark", "Numerical check.", crosscheck_words(record))]
+                return [call("remark", "Cross-check.", crosscheck_words(record))]
             case Ledger():
                 return self._ledger(piece)
             case FormulaSheet(chapters):
@@ -106,13 +106,16 @@ class Placer:
         line, target = derivation.record.lines[index], derivation.numbers.get(index)
         note = _optional(wording.own_conditions(line, derivation))
         if found := line.counterexample:
-            drawn = _table(found.table_header, found.table_rows) if found.table_rows else None
+            drawn = (
+                _table(wording.joint_header(found), found.table_rows) if found.table_rows else None
+            )
             note = call("counterexample", note, _content(wording.counterexample(found)), drawn)
         return {
             "left": _formula(line.left, "line") if line.left and not line.continues else None,
             "right": _formula(wording.right_side(line), "line"),
             "related": line.relation is not None,
             "continues": line.continues,
+            "flag": wording.flag(line),
             "reason": line.reason,
             "mark": mark_of(line),
             "number": target.number if target else None,
@@ -158,7 +161,7 @@ class Placer:
             calls += [_chapter_heading(chapter), call("ledger-rows", rows)]
         if ledger.crosschecks:
             checks = map(crosscheck_words, ledger.crosschecks)
-            calls += [call("run-in", "Independent numerical checks"), call("list", *checks)]
+            calls += [call("run-in", "Cross-checks"), call("list", *checks)]
         return calls
 
 

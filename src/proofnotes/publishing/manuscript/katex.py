@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from proofnotes.publishing.manuscript.converting import Conversion
 from proofnotes.publishing.manuscript.faults import PageFault
 from proofnotes.publishing.manuscript.writing import ASSETS
+from proofnotes.publishing.site.assets import asset
 
 Node = dict[str, Any]
 
@@ -26,8 +27,9 @@ def parse_formulas(formulas: Sequence[Latex], conversion: Conversion) -> list[li
         return []
     request = {
         "katex": (conversion.toolchain.katex / "katex.min.js").read_text(encoding="utf-8"),
+        "dialect": asset("tex.js").decode(),
         "macros": conversion.facts["macros"],
-        "formulas": [each._replace(text=_without_labels(each.text)) for each in formulas],
+        "formulas": formulas,
     }
     arguments = ["run", "--no-config", "--no-remote", "--no-code-cache", str(ASSETS / "parse.mjs")]
     trees = json.loads(conversion.run("deno", arguments, json.dumps(request)))
@@ -46,7 +48,3 @@ def untypesettable(latex: str, reason: str) -> PageFault:
         latex,
         *re.findall(r"\\[A-Za-z]+", reason),
     )
-
-
-def _without_labels(latex: str) -> str:
-    return re.sub(r"\\label\{[^{}]*\}", "", latex)

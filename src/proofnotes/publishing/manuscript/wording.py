@@ -7,7 +7,7 @@ from proofnotes.deriving.records import CounterexampleRecord, LineRecord, Printe
 from proofnotes.publishing.materials import Cell
 from proofnotes.publishing.pages.notes import Page
 from proofnotes.publishing.pages.pieces import Derivation
-from proofnotes.publishing.pages.wording import DRAFT_STAMP, mark_of, overall_mark
+from proofnotes.publishing.pages.wording import DRAFT_STAMP, mark_of, overall_mark, sides_words
 from proofnotes.publishing.settings import Settings
 
 Phrase = list[Cell]
@@ -17,9 +17,9 @@ MARKS = {
     "proved": ("✓", "green"),
     "tested": ("≈", "blue"),
     "definition": ("≔", "grey"),
-    "assumed": ("!", "orange"),
+    "assumed": ("△", "orange"),
     "pitfall": ("✗", "red"),
-    "undecided": ("?", "red"),
+    "undecided": ("?", "purple"),
     "refuted": ("✗", "red"),
 }
 MARK_WORDS = {
@@ -27,6 +27,7 @@ MARK_WORDS = {
     "assumed": "assumed, not checked",
     "pitfall": "false",
 }
+FLAGS = {"assumed": "Assumed:", "undecided": "Undecided:", "pitfall": "False:", "refuted": "False:"}
 
 
 def mark_words(mark: str) -> str:
@@ -63,24 +64,22 @@ def rests_on(derivation: Derivation) -> str:
     return f"It uses a result that is {mark_words(mark)}."
 
 
+def flag(line: LineRecord) -> str:
+    """A word before the reason, for a line that a reader must not take as checked and true."""
+    return FLAGS.get(mark_of(line), "")
+
+
 def counterexample(record: CounterexampleRecord) -> Phrase:
-    phrase: Phrase = []
-    for index, point in enumerate(filter(None, record.points)):
-        phrase += [" and at " if index else "At ", *_listed(point)]
-    if record.table_rows:
-        phrase += [", with this joint distribution" if phrase else "With this joint distribution"]
-    if len(record.points) > 1:
-        sides = f"the sides compare as {record.left} and {record.right}."
-    else:
-        sides = f"the left side {_is(record.left)} and the right side {_is(record.right)}."
-    phrase += [f", {sides}" if phrase else sides[0].upper() + sides[1:]]
-    if record.slip:
-        phrase += [f" {record.slip[0].upper()}{record.slip[1:].rstrip('.')}."]
-    return phrase
+    points = [_listed(point) for point in record.points if point]
+    if len(points) > 1:
+        return ["Compare ", *points[0], " with ", *points[1], f". {sides_words(record)}"]
+    joint = "the joint distribution below" if record.table_rows else ""
+    taken = [*points[0], joint and f" in {joint}"] if points else [joint]
+    return ["Take ", *taken, f". {sides_words(record)}"] if any(taken) else [sides_words(record)]
 
 
-def _is(value: str) -> str:
-    return value if value == "diverges" else f"is {value}"
+def joint_header(record: CounterexampleRecord) -> Phrase:
+    return [*record.table_header, "Probability"][: len(record.table_rows[0])]
 
 
 def _listed(items: Iterable[Printed]) -> Phrase:

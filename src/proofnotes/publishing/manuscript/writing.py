@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from proofnotes.publishing.manuscript.citations import citation_settings
+from proofnotes.publishing.manuscript.colours import formula_colours
 from proofnotes.publishing.manuscript.shortcodes import Shortcodes
 from proofnotes.publishing.pages.attributes import Attributes
 from proofnotes.publishing.pages.notes import Notes, Page
@@ -68,6 +69,7 @@ class Manuscript:
             "formats": FORMATS[self.writer],
             "flags": shortcodes.flags(text),
             "macros": dict(self.notes.macros),
+            "colours": formula_colours(self.settings),
             "resources": resources,
             "inserts": self.inserts,
         }

@@ -50,7 +50,7 @@ class Placer:
             case Explorer(_, record, target):
                 return self._figure(record.still, target)
             case Crosscheck(record):
-                words = f"<b>Numerical check.</b> {escape(crosscheck_words(record))}"
+                words = f"<b>Cross-check.</b> {escape(crosscheck_words(record))}"
                 return _element("p", "remark", words)
         return ""  # The ledger and the formula sheet are for looking things up.
 
@@ -73,7 +73,8 @@ class Placer:
         self.marks.add(mark_of(line))
         shown_left = _formula(line.left, "line") if line.left and not line.continues else ""
         conditions = _phrase(wording.own_conditions(line, derivation))
-        said = escape(line.reason) + (_element("span", "given", conditions) if conditions else "")
+        said = f"<b>{wording.flag(line)}</b> " if wording.flag(line) else ""
+        said += escape(line.reason) + (_element("span", "given", conditions) if conditions else "")
         parts = [
             _element("div", "left", shown_left),
             _element("div", "right", _formula(wording.right_side(line), "line")),
@@ -82,7 +83,9 @@ class Placer:
         ]
         if found := line.counterexample:
             words = f"<p><b>Counterexample.</b> {_phrase(wording.counterexample(found))}</p>"
-            joint = _table(found.table_header, found.table_rows) if found.table_rows else ""
+            joint = (
+                _table(wording.joint_header(found), found.table_rows) if found.table_rows else ""
+            )
             parts.append(_element("div", "counterexample fragment", words + joint))
         kind = "line fragment continues" if line.continues else "line fragment"
         return _element("div", kind, "".join(parts))

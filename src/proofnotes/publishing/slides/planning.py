@@ -19,7 +19,7 @@ from proofnotes.publishing.manuscript.writing import Manuscript, staged_images
 from proofnotes.publishing.pages.notes import Notes, Page
 from proofnotes.publishing.palette import LIGHT
 from proofnotes.publishing.settings import Settings
-from proofnotes.publishing.site.assets import katex_files
+from proofnotes.publishing.site.assets import KATEX, OURS, asset, site_files
 from proofnotes.publishing.slides.placing import PICTURES, Placer, mark
 from proofnotes.publishing.toolchain import Toolchain
 
@@ -107,4 +107,6 @@ def _libraries(toolchain: Toolchain) -> Files:
     reveal = toolchain.quarto.share / "formats" / "revealjs" / "reveal"
     paths = [*(reveal / name for name in REVEAL), *ASSETS.glob("*.js"), *ASSETS.glob("*.css")]
     own = {f"{LIBRARIES}/{path.name}": path.read_bytes() for path in sorted(paths)}
-    return {**katex_files(toolchain), **own}
+    site = site_files(toolchain, {}, {})
+    shared = {path: site[path] for path in site if path.startswith((KATEX, f"{OURS}/fonts/"))}
+    return shared | own | {f"{LIBRARIES}/tex.js": asset("tex.js")}

@@ -64,7 +64,9 @@
   let rows = broken(line.right, 1.04 * (room - column) - step / 4, room - column - step)
   if line.related { rows.first() = nothing + rows.first() }
   let body = if rows.len() == 1 { lead + rows.first() } else { stacked(rows, lead: lead) }
-  let reason = quiet(line.reason)
+  let tint = colour(setup.marks.at(line.mark).tint)
+  let flag = if line.flag != "" { text(fill: tint, weight: "bold", line.flag) + " " }
+  let reason = quiet(flag + line.reason)
   let spare = own-room - width-of(body) - step * 0.7
   let needed = measure(reason).width
   let reason-in(width) = {

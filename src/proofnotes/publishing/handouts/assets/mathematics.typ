@@ -26,6 +26,7 @@
 
 #let align-point = $&$.body
 #let indent = 2em
+#let text-height = setup.text-height * 1pt
 #let width-of(body) = natural(body).width
 
 // Type, unlike a scaled box, keeps its baseline and can still break between pages.
@@ -115,8 +116,11 @@
   }
   show math.equation.where(block: true): set align(left)
   let whole = formula.body.body
-  if not formula.by-row and width-of(whole) <= 1.04 * room {
-    return tagged(anchor(id) + fitted(formula.alt, whole, room), width-of(whole), tag)
+  // Rows set one by one can go on to the next page.
+  let is-tall = formula.rows.len() > 1 and natural(whole).height > 0.4 * text-height
+  if not formula.by-row and not is-tall and width-of(whole) <= 1.04 * room {
+    let body = shrunk(natural(whole).height, 0.9 * text-height, fitted(formula.alt, whole, room))
+    return tagged(anchor(id) + body, measure(body).width, tag)
   }
   let rows = rebuilt(formula.rows, room)
   let width = calc.max(..rows.map(width-of))

@@ -52,7 +52,7 @@
 // At its own size, or the size asked for, but never wider than its place or taller than a page.
 #let picture(path, alt, width: auto, height: auto) = box(layout(region => {
   let resolved(size, whole) = if type(size) == ratio { size * whole } else { size }
-  let tallest = 0.75 * setup.text-height * 1pt
+  let tallest = 0.75 * text-height
   let wanted = measure(image(
     path, width: resolved(width, region.width), height: resolved(height, tallest), fit: "contain",
   ))

@@ -82,11 +82,15 @@ local function link(element)
   return inline("reference", quoted(page .. "#" .. identifier), phrase(element.content))
 end
 
+local function wrapped(name, inlines) return pandoc.Inlines({ inline(name, phrase(inlines)) }) end
+
 local function span(element)
   if element.classes:includes("pagebreak") then return inline("colbreak", "weak: true") end
   local result = element.content
-  if element.classes:includes("smallcaps") then result = { pandoc.SmallCaps(result) } end
-  if element.classes:includes("mark") then result = { inline("highlight", phrase(result)) } end
+  if element.classes:includes("smallcaps") then result = pandoc.Inlines({ pandoc.SmallCaps(result) }) end
+  if element.classes:includes("mark") then result = wrapped("highlight", result) end
+  local colour = quarto.colour_of(element)
+  if colour then result = wrapped("text.with(fill: rgb(" .. quoted(colour) .. "))", result) end
   if element.identifier == "" then return result end
   return pandoc.Inlines({ inline("anchor", anchor(element.identifier)) }) .. result
 end

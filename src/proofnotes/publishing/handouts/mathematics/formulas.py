@@ -9,6 +9,7 @@ from proofnotes.publishing.handouts.markup import Code, literal
 from proofnotes.publishing.handouts.mathematics.breaking import parts
 from proofnotes.publishing.handouts.mathematics.nodes import Node, cell_nodes, ungrouped
 from proofnotes.publishing.handouts.mathematics.speech import spoken
+from proofnotes.publishing.handouts.mathematics.tidying import kern
 from proofnotes.publishing.handouts.mathematics.typeset import typeset
 from proofnotes.publishing.manuscript.converting import Conversion
 from proofnotes.publishing.manuscript.katex import Latex, parse_formulas, untypesettable
@@ -74,13 +75,12 @@ def _is_stack(node: Node) -> bool:
 
 def _rows(array: Node, ending: list[Node]) -> list[dict[str, object]]:
     rows = []
-    gap = {"type": "kern", "dimension": {"number": 2, "unit": "em"}}
     tags = array.get("tags") or []
     for index, row in enumerate(array["body"]):
         cells = [cell_nodes(cell) for cell in row]
         is_aligned = array.get("colSeparationType") in ("align", "alignat")
         left = cells.pop(0) if is_aligned else None
-        right = [node for i, cell in enumerate(cells) for node in [gap] * (i % 2) + cell]
+        right = [node for i, cell in enumerate(cells) for node in [kern(36)] * (i % 2) + cell]
         right += ending if index == len(array["body"]) - 1 else []
         tag = tags[index] if index < len(tags) and isinstance(tags[index], list) else None
         rows.append(

@@ -1,5 +1,8 @@
 """KaTeX's parse tree, and what several readers of it need to know."""
 
+import unicodedata
+
+from proofnotes.publishing.handouts.mathematics.accents import accent_mark
 from proofnotes.publishing.manuscript.katex import Node
 
 _EMS = {"em": 1, "mu": 1 / 18, "ex": 0.431, "pt": 0.1, "bp": 0.1, "px": 0.1, "pc": 1.2}
@@ -53,6 +56,9 @@ def letters(value: Node | list[Node] | None) -> str | None:
             part = " " if node["type"] == "spacing" else "\N{THIN SPACE}"
         elif node["type"] == "ordgroup" or node.get("font") in ("mathrm", "\\text", "\\textrm"):
             part = letters(node["body"])
+        elif node["type"] == "accent" and node["mode"] == "text":
+            base, mark = letters(node["base"]), accent_mark(node)
+            part = base and mark and unicodedata.normalize("NFC", base.replace("ı", "i") + mark)
         else:
             part = letters(node["mathml"]) if node["type"] == "htmlmathml" else None
         if part is None:

@@ -4,12 +4,12 @@ Every sign is escaped and given TeX's class, so Typst neither pairs brackets nor
 ways of its own. The functions that Typst lacks are in assets/mathematics.typ.
 """
 
-import unicodedata
 from collections.abc import Callable
 from itertools import groupby
 
 from proofnotes.errors import UnsupportedError
 from proofnotes.publishing.handouts.markup import literal
+from proofnotes.publishing.handouts.mathematics.accents import accent_mark
 from proofnotes.publishing.handouts.mathematics.nodes import (
     Node,
     ems,
@@ -17,15 +17,15 @@ from proofnotes.publishing.handouts.mathematics.nodes import (
     listed,
     ungrouped,
 )
+from proofnotes.publishing.handouts.mathematics.tidying import tidied
 from proofnotes.publishing.palette import LIGHT
 
 # A space between items would be typeset next to text; an empty comment only separates them.
 JOIN = "/**/"
 NOTHING = "nothing"
-NOT = "\N{COMBINING LONG SOLIDUS OVERLAY}"
 
-CLASSES = {"rel": "relation", "bin": "vary", "open": "opening", "close": "closing"}
-CLASSES |= {"punct": "punctuation", "op": "large"}
+CLASSES = {"rel": "relation", "bin": "binary", "open": "opening", "close": "closing"}
+CLASSES |= {"sign": "vary", "punct": "punctuation", "op": "large"}
 STYLES = {"display": "display", "text": "inline", "script": "script", "scriptscript": "sscript"}
 # Typst stretches and spaces these bars, where KaTeX has the relations "divides" and "parallel".
 BARS = str.maketrans("∣∥", "|‖")
@@ -47,23 +47,6 @@ FONTS = {
     "\\textsf": "sans({})",
     "\\texttt": "mono({})",
 }
-ACCENTS = {
-    "hat": "\u0302",
-    "tilde": "\u0303",
-    "bar": "\u0304",
-    "breve": "\u0306",
-    "dot": "\u0307",
-    "ddot": "\u0308",
-    "mathring": "\u030a",
-    "check": "\u030c",
-    "acute": "\u0301",
-    "grave": "\u0300",
-    "vec": "\u20d7",
-    "overrightarrow": "\u20d7",
-    "overleftarrow": "\u20d6",
-    "overleftrightarrow": "\u20e1",
-}
-TEXT_ACCENTS = dict(zip("^~=u.\"rv'`Hc", "̧̂̃̄̆̇̈̊̌́̀̋", strict=True))
 ENCLOSURES = {
     "\\cancel": "cancel({})",
     "\\bcancel": "cancel({}, inverted: #true)",
@@ -77,7 +60,7 @@ SIZES = (0.5, 0.6, 0.7, 0.8, 0.9, 1, 1.2, 1.44, 1.728, 2.074, 2.488)
 
 def typeset(value: Node | list[Node] | None) -> str:
     items: list[str] = []
-    for node in _tidied(ungrouped(value)):
+    for node in tidied(ungrouped(value)):
         if node["type"] not in _WRITERS:
             raise UnsupportedError(f"a PDF cannot show {node.get('label', node['type'])}")
         items.append(_WRITERS[node["type"]](node))
@@ -97,23 +80,6 @@ def colour(name: str) -> str:
 
         value = CSS4_COLORS.get(name.lower())
     return f"#{literal((name, value))}"
-
-
-def _tidied(nodes: list[Node]) -> list[Node]:
-    """With `\\not` put on the sign that follows it."""
-    tidy: list[Node] = []
-    for node in nodes:
-        last = tidy[-1] if tidy else {"type": ""}
-        if last["type"] == "htmlmathml" and letters(last) == NOT and "glyph" in node:
-            negated = unicodedata.normalize("NFC", node["glyph"] + NOT)
-            struck = {"type": "enclose", "label": "\\not", "body": node}
-            inner = node | {"glyph": negated} if len(negated) == 1 else struck
-            tidy[-1] = {"type": "mclass", "mclass": "mrel", "body": [inner]}
-        elif node["type"] == "leftright" and last["type"] == "kern" and ems(last["dimension"]) < 0:
-            tidy[-1] = node  # `\!` undoes a space before `\left`, which Typst does not add
-        else:
-            tidy.append(node)
-    return tidy
 
 
 def _classed(family: str, body: str) -> str:
@@ -137,20 +103,12 @@ def _group(node: Node) -> str:
 
 
 def _text(node: Node) -> str:
-    runs = groupby(map(_accented, node["body"]), key=lambda each: letters(each) is not None)
+    runs = groupby(node["body"], key=lambda each: letters(each) is not None)
     parts = [
         literal(_ligatures(letters(list(run)) or "")) if plain else typeset(list(run))
         for plain, run in runs
     ]
     return FONTS.get(node.get("font", ""), "{}").format(JOIN.join(parts) or NOTHING)
-
-
-def _accented(node: Node) -> Node:
-    mark = TEXT_ACCENTS.get(node["label"][1:]) if node["type"] == "accent" else None
-    if not mark or not (base := letters(node["base"])):
-        return node
-    glyph = unicodedata.normalize("NFC", base.replace("ı", "i") + mark)
-    return {"type": "textord", "mode": "text", "glyph": glyph}
 
 
 def _ligatures(text: str) -> str:
@@ -227,9 +185,7 @@ def _sized_delimiter(node: Node) -> str:
 
 
 def _accent(node: Node) -> str:
-    mark = ACCENTS.get(node["label"][1:].removeprefix("wide")) or TEXT_ACCENTS.get(
-        node["label"][1:]
-    )
+    mark = accent_mark(node)
     if mark is None:
         raise UnsupportedError(f"a PDF cannot show the accent {node['label']}")
     size = "(100% + 0.4em)" if node["isStretchy"] else "0.4em"
@@ -300,6 +256,11 @@ def _root(node: Node) -> str:
     return f"root({typeset(node['index'])}, {body})" if node["index"] else f"sqrt({body})"
 
 
+def _gap(node: Node) -> str:
+    width = ems(node["dimension"])
+    return f"gap(#({width}em))" if width else ""
+
+
 def _wrapper(function: str) -> Callable[[Node], str]:
     return lambda node: f"{function}({typeset(node['body'])})"
 
@@ -333,7 +294,7 @@ _WRITERS: dict[str, Callable[[Node], str]] = {
     "styling": lambda node: f"{STYLES[node['style']]}({typeset(node['body'])})",
     "sizing": lambda node: f"resized(#{SIZES[node['size'] - 1]}, {typeset(node['body'])})",
     "mclass": lambda node: _classed(node["mclass"][1:], typeset(node["body"])),
-    "kern": lambda node: f"gap(#({ems(node['dimension'])}em))",
+    "kern": _gap,
     "spacing": lambda node: "" if node["text"].endswith("break") else "gap(#0.33em)",
     "cr": lambda node: " \\ ",
     "htmlmathml": lambda node: typeset(node["mathml"]),

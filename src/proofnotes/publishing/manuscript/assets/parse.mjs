@@ -1,4 +1,4 @@
-// Reads {katex, macros, formulas: [[latex, isDisplay, isTyped]]} and writes, for each formula, KaTeX's
+// Reads {katex, dialect, macros, formulas: [[latex, isDisplay, isTyped]]} and writes, for each formula, KaTeX's
 // parse tree or {error}. Symbols gain a `glyph`, since the tree has only their commands.
 const request = await new Response(Deno.stdin.readable).json();
 const katex = new Function("module", "exports", `${request.katex}; return module.exports`)(
@@ -51,10 +51,14 @@ function annotate(key, node) {
   }
 }
 
-const trees = request.formulas.map(([latex, displayMode, isTyped]) => {
+// The site's own script says which LaTeX is accepted. It is given a KaTeX that only parses.
+const parser = { renderToString: (latex, settings) => katex.__parse(latex, settings) };
+new Function("katex", request.dialect)(parser);
+const [parseChecked, parseTyped] = [{}, request.macros].map(proofnotes.typesetter);
+
+const trees = request.formulas.map(([latex, isDisplay, isTyped]) => {
   try {
-    const settings = { displayMode, strict: false, macros: isTyped ? { ...request.macros } : {} };
-    return JSON.stringify(katex.__parse(latex, settings), annotate);
+    return JSON.stringify((isTyped ? parseTyped : parseChecked)(latex, isDisplay), annotate);
   } catch (error) {
     return JSON.stringify({ error: error.rawMessage ?? error.message });
   }

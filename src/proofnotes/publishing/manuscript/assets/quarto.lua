@@ -86,7 +86,9 @@ end
 
 -- Raw TeX and HTML
 
-local DISPLAYS = pandoc.List({ "align", "alignat", "equation", "gather" })
+local DISPLAYS = pandoc.List({
+  "align", "alignat", "eqnarray", "equation", "flalign", "gather", "multline",
+})
 local SPACING = pandoc.List({
   "newcommand", "renewcommand", "providecommand", "def", "let", "DeclareMathOperator",
   "noindent", "smallskip", "medskip", "bigskip", "vspace", "vfill", "centering",
@@ -269,6 +271,11 @@ function M.alt_text(image)
   local given = attributes["fig-alt"] or attributes.alt
   return given and M.plain(pandoc.Inlines(given)) or caption ~= "" and caption
     or image.title ~= "" and image.title or "Image: " .. M.decoded(image.src):match("[^/]*$")
+end
+
+-- The colour of a span such as [the prior]{.prior}.
+function M.colour_of(span)
+  return M.page.colours[span.classes:find_if(function(name) return M.page.colours[name] end) or ""]
 end
 
 function M.staged_image(image)

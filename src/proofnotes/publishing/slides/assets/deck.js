@@ -2,22 +2,15 @@
 "use strict";
 
 function typesetFormulas({ macros, colours }) {
-  const tinted = (whole, command, name) =>
-    Object.hasOwn(colours, name) ? `${command}{${colours[name].slice(1)}}` : whole;
-  const recoloured = (latex) => latex.replace(/(\\(?:text)?color)\s*\{(\w+)\}/g, tinted);
-  const own = Object.entries(macros).map(([name, latex]) => [name, recoloured(latex)]);
+  const tinted = (whole, name) => (Object.hasOwn(colours, name) ? `color:${colours[name]};` : whole);
+  const [setChecked, setTyped] = [{}, macros].map(proofnotes.typesetter);
   for (const element of document.querySelectorAll(".math")) {
-    let latex = recoloured(element.textContent).replace(/\\label\{[^{}]*\}/g, "");
-    // KaTeX would number these rows by itself, and differently from the handouts.
-    latex = latex.replace(/(\\(?:begin|end)\{(?:align|alignat|equation|gather))\}/g, "$1*}");
-    katex.render(element.matches(".line-math") ? `\\displaystyle{}${latex}` : latex, element, {
-      displayMode: element.matches(".display, .display-math"),
-      macros: element.matches(".checked") ? {} : Object.fromEntries(own),
-      // The speaker's window has no style sheet for KaTeX.
-      output: element.closest(".notes") ? "mathml" : "htmlAndMathml",
-      strict: false,
-      throwOnError: false,
-    });
+    const style = element.matches(".line-math") ? "\\displaystyle{}" : "";
+    const set = element.matches(".checked") ? setChecked : setTyped;
+    const html = set(style + element.textContent, element.matches(".display, .display-math"));
+    element.innerHTML = html.replace(/color:(\w+);/g, tinted);
+    // The speaker's window has no style sheet for KaTeX, so it gets the MathML alone.
+    if (element.closest(".notes")) element.replaceChildren(element.querySelector("math"));
   }
 }
 

@@ -63,6 +63,14 @@ function sizePictures(block, body, smallest) {
   for (const picture of pictures) picture.style.maxHeight = `${height}px`;
 }
 
+// What follows a derivation waits for its last line, so as not to give the result away.
+function finish(body) {
+  shrinkToFit(body);
+  const blocks = shownIn(body);
+  const first = blocks.findIndex((block) => block.querySelector(".fragment"));
+  if (first >= 0) blocks.slice(first + 1).forEach((block) => block.classList.add("fragment"));
+}
+
 function flow(topic) {
   let slide = topic;
   let body = slide.querySelector(".body");
@@ -74,7 +82,7 @@ function flow(topic) {
   body.replaceChildren();
 
   function turnOver() {
-    shrinkToFit(body);
+    finish(body);
     const next = slide.cloneNode(false);
     body = body.cloneNode(false);
     next.append(heading.cloneNode(true), body);
@@ -108,5 +116,5 @@ function flow(topic) {
     while (waiting[0]?.matches(".notes")) body.append(waiting.shift());
     if (waiting.length) turnOver();
   }
-  shrinkToFit(body);
+  finish(body);
 }

@@ -104,10 +104,10 @@ local function div(element)
   end
   local is_references = attributes.heading ~= nil
   local columns = attributes["layout-ncol"] or has_class(element, "columns") and #element.content
-  element.attributes = {
-    ["data-kind"] = attributes.kind,
-    ["data-columns"] = columns and tostring(columns) or nil,
-  }
+  local kind = attributes.kind
+  element.attributes = {}
+  element.attributes["data-kind"] = kind
+  element.attributes["data-columns"] = columns and tostring(columns) or nil
   if is_references then
     element.content:insert(1, pandoc.Div(pandoc.Plain("References"), { class = "run-in" }))
   end
@@ -132,7 +132,9 @@ local function link(element)
 end
 
 local function span(element)
-  if not has_class(element, "numbered") then return nil end
+  local colour = quarto.colour_of(element)
+  if colour then element.attributes.style = "color: " .. colour end
+  if not has_class(element, "numbered") then return element end
   element.content:insert(pandoc.Span("(" .. element.attributes.number .. ")", { class = "number" }))
   return element
 end
@@ -175,5 +177,6 @@ function Pandoc(document)
       result:extend({ html('<div class="body">') }):extend(blocks):insert(html("</div></section>"))
     end
   end
-  return pandoc.Pandoc(result)
+  local function unwrapped(each) return has_class(each, "insert") and each.content or nil end
+  return pandoc.Pandoc(result):walk({ Div = unwrapped, Span = unwrapped })
 end
