@@ -7,7 +7,6 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
 
@@ -20,14 +19,17 @@ from proofnotes.building.rendering import Renderer
 from proofnotes.building.request import Request
 from proofnotes.building.workers import Workers
 from proofnotes.publishing.contents import MANIFEST
+from proofnotes.publishing.handouts import planning as handouts
 from proofnotes.publishing.jobs import Files, Job, Plan
 from proofnotes.publishing.pages.filling import fill
 from proofnotes.publishing.pages.ledger import ledger_json
 from proofnotes.publishing.pages.notes import Notes
 from proofnotes.publishing.settings import SETTINGS_FILE, Settings
+from proofnotes.publishing.site import planning as site
+from proofnotes.publishing.slides import planning as slides
 from proofnotes.publishing.toolchain import Toolchain
 
-PLANNERS = {"html": "site", "pdf": "handouts", "slides": "slides"}
+PLANNERS = {"html": site.plan, "pdf": handouts.plan, "slides": slides.plan}
 RECORDED_PACKAGES = ("proofnotes", "sympy", "python-flint", "numpy", "scipy", "matplotlib")
 
 
@@ -46,13 +48,9 @@ def make_site(
     """A part that was not asked for is kept if it is up to date, and otherwise left out."""
     with _scratch(settings.root) as scratch, Workers(jobs) as workers:
         computed = compute(settings, cache, workers, reports=True)
-        planners = {
-            name: import_module(f"proofnotes.publishing.{PLANNERS[name]}.planning")
-            for name in settings.formats
-        }
         with traced() as inputs:
             notes = fill(settings, computed.materials)
-            plans = {name: each.plan(notes, settings, toolchain) for name, each in planners.items()}
+            plans = {name: PLANNERS[name](notes, settings, toolchain) for name in settings.formats}
         renderer = Renderer(cache, workers, toolchain, scratch)
         every_job = [job for plan in plans.values() for job in plan.jobs]
         renderer.render(every_job, _wanted(plans, settings, request))
