@@ -15,19 +15,22 @@ from proofnotes import (
     drop_factors,
     integrate,
     use_model,
+    write_out,
 )
 
-DIE = Model(
-    {
-        chances: Dirichlet(pseudo, K),
-        D: Product(chances[k] ** counts[k], (k, 1, K)),
-        next_toss: Categorical(chances, K),
-    }
-)
+SEQUENCE = Product(chances[k] ** counts[k], (k, 1, K))
+DIE = Model({chances: Dirichlet(pseudo, K), D: SEQUENCE, next_toss: Categorical(chances, K)})
 
 A_CATEGORY = ["1 <= c <= K"]
 N_IN_ALL = ["N = Sum(counts[k], (k, 1, K))"]
 HAS_A_PEAK = ["forall(counts[k] + pseudo[k] > 1, (k, 1, K))"]
+
+
+@derivation("The Dirichlet prior", model=DIE)
+def prior(d: Derivation) -> Node:
+    d.start("p(chances)")
+    d.apply(use_model, "our choice of prior")
+    return d.apply(write_out, "a power of each chance", label="eq-dirichlet")
 
 
 @derivation("The posterior of the categories' chances", model=DIE)
@@ -82,10 +85,11 @@ def total(d: Derivation) -> Node:
     given=[*A_CATEGORY, *N_IN_ALL, "forall(pseudo[k] = 1, (k, 1, K))"],
 )
 def flat_prior(d: Derivation) -> Node:
+    d.define("kappa", "K / (N + K)", "the prior's share of all the counts")
     d.start(predictive())
     d.equals("(counts[c] + 1) / (N + K)", "one pseudo-count in each category")
     return d.equals(
-        "K/(N + K) * labelled(1/K, 'prior mean') + N/(N + K) * labelled(counts[c]/N, 'MLE')",
+        "kappa * labelled(1/K, 'prior mean') + (1 - kappa) * labelled(counts[c]/N, 'MLE')",
         "split the numerator",
     )
 

@@ -6,7 +6,7 @@ from derivations.symbols import A, B, C, G, eta, examples, inputs, lam, theta, t
 from proofnotes import Derivation, Model, Node, derivation
 
 label = Symbol("y")
-x_1, x_2, x_3 = symbols("x_1:4")
+FEATURES = x_1, x_2, x_3 = symbols("x_1:4")
 
 NAIVE_BAYES = Model({label: [], x_1: [label], x_2: [label], x_3: [label]})
 

@@ -15,13 +15,13 @@ from proofnotes import (
     expand_logs,
     round_to,
     substitute,
-    write_out,
 )
 
 SAMPLER = Model({D: [], draws: [D]})
 
 EXAMPLE = {N: 10, m: 7, mu_0: Rational(3, 10), tau: Rational(1, 10)}
 A_BIAS = ["0 < lam < 1", m <= N]
+A_STAND_IN = ["q(theta) > 0", "Integral(q(theta), theta) = 1", "p(D, theta) > 0"]
 AVERAGE = "1/t * Sum(g(draws[i]), (i, 1, t))"
 
 
@@ -51,6 +51,12 @@ def variance(d: Derivation) -> Node:
     d.equals("1/t**2 * Var[Sum(g(draws[i]), (i, 1, t)) | D]", "a constant comes out squared")
     d.equals("1/t**2 * Sum(Var[g(draws[i]) | D], (i, 1, t))", "the draws are independent")
     return d.equals("Var[g(draws[1]) | D] / t", "all t terms are alike", label="eq-mc-variance")
+
+
+@derivation("The standard error", given=["Var[g(draws[1]) | D] = s**2"], model=SAMPLER)
+def standard_error(d: Derivation) -> Node:
+    d.start("sqrt(variance())")
+    return d.equals("s / sqrt(t)", "s is the standard deviation of one term", label="eq-mc-error")
 
 
 @derivation(
@@ -84,15 +90,24 @@ def curvature(d: Derivation) -> Node:
     return d.apply(differentiate, "twice, term by term", label="eq-curvature")
 
 
-@derivation("The evidence in two parts", given=["q(theta) > 0", "p(D, theta) > 0"], model=ANY_MODEL)
+@derivation("The evidence in two parts", given=A_STAND_IN, model=ANY_MODEL)
 def variational(d: Derivation) -> Node:
     d.start("log(p(D))")
-    d.equals("log(p(D, theta) / p(theta | D))", "product rule, at any θ")
+    d.equals("Integral(q(theta) * log(p(D)), theta)", "q has a total of 1")
+    d.equals("Integral(q(theta) * log(p(D, theta) / p(theta | D)), theta)", "product rule")
     return d.equals(
-        "log(p(D, theta) / q(theta)) + log(q(theta) / p(theta | D))",
+        "labelled(Integral(q(theta) * log(p(D, theta) / q(theta)), theta), 'lower bound')"
+        " + labelled(Integral(q(theta) * log(q(theta) / p(theta | D)), theta), 'divergence')",
         "multiply and divide by q",
         label="eq-variational",
     )
+
+
+@derivation("The divergence is never negative", given=A_STAND_IN, model=ANY_MODEL)
+def gibbs(d: Derivation) -> Node:
+    d.start("Integral(q(theta) * log(q(theta) / p(theta | D)), theta)")
+    d.at_least("Integral(q(theta) * (1 - p(theta | D) / q(theta)), theta)", "since log z ≥ 1 − 1/z")
+    return d.equals("0", "both densities have a total of 1")
 
 
 @derivation("Estimating a probability by counting", given=["0 < r < 1"])

@@ -1,37 +1,34 @@
 """Priors that try to say nothing: the uniform, Haldane's and Jeffreys'."""
 
-from sympy import Rational, Symbol
+from sympy import Symbol
 
 from derivations.predicting import next_head
-from derivations.symbols import N, a, b, lam, m, phi, theta
+from derivations.symbols import N, lam, m
 from proofnotes import (
     Derivation,
     Distribution,
     Node,
-    add_up,
-    collect_powers,
     derivation,
     differentiate,
     integrate,
     round_to,
     simplify,
     solve_for,
-    substitute,
-    write_out,
 )
 
 outcome = Symbol("y", integer=True, nonnegative=True)
 
 A_BIAS = ["0 < lam < 1"]
 LOGISTIC = "exp(phi) / (1 + exp(phi))"
-NEARLY_NOTHING = 0.01
+TINY = 0.01
+TINY_TOTAL = f"Integral(lam**({TINY} - 1) * (1 - lam)**({TINY} - 1), (lam, 0, 1))"
 HALDANE_POSTERIOR = "Integral(lam**(m - 1) * (1 - lam)**(N - m - 1), (lam, 0, 1))"
 
 
-def squared_score(family: str) -> str:
-    """The outcome's probability, times the squared slope of its log in the last parameter named."""
-    law, parameter = family.split(" in ")
-    return f"{law}.density(outcome) * Derivative(log({law}.density(outcome)), {parameter})**2"
+def information(law: str, parameter: str, last: str = "1") -> str:
+    """The mean, over the outcomes 0 to `last`, of the squared slope of the log-likelihood."""
+    chance = f"{law}.density(outcome)"
+    return f"Sum({chance} * Derivative(log({chance}), {parameter})**2, (outcome, 0, {last}))"
 
 
 @derivation("The bias, from its log-odds", given=A_BIAS)
@@ -63,11 +60,18 @@ def uniform_in_log_odds(d: Derivation) -> Node:
     return d.equals("exp(phi) / (1 + exp(phi))**2", "since B(1, 1) = 1", label="eq-not-flat")
 
 
-@derivation("Haldane's prior has no finite total")
+@derivation("Haldane's prior has no finite total", given=A_BIAS)
 def haldane(d: Derivation) -> Node:
-    return d.claim(
-        "diverges(Integral(1 / (lam * (1 - lam)), (lam, 0, 1)))", "it grows like 1/λ near 0"
-    )
+    d.start("lam**(0 - 1) * (1 - lam)**(0 - 1)")
+    shape = d.apply(simplify, "a Beta's shape, with no pseudo-counts")
+    d.claim("diverges(Integral(shape, (lam, 0, 1)))", "it grows like 1/λ near 0")
+    return shape
+
+
+@derivation("Haldane's prior is flat in the log-odds")
+def haldane_in_log_odds(d: Derivation) -> Node:
+    d.start(f"replace(haldane(), lam, {LOGISTIC}) * Derivative({LOGISTIC}, phi)")
+    return d.equals("1", "the slope is exactly λ(1 − λ)")
 
 
 @derivation("Haldane's posterior after a head and a tail", given=["0 < m < N"])
@@ -84,27 +88,19 @@ def haldane_fails(d: Derivation) -> Node:
 
 @derivation("Tiny pseudo-counts are not improper")
 def tiny_is_not_improper(d: Derivation) -> None:
-    d.pitfall(
-        f"diverges(Integral(lam**({NEARLY_NOTHING} - 1) * (1 - lam)**({NEARLY_NOTHING} - 1),"
-        " (lam, 0, 1)))",
-        "an infinite spike can have a finite area",
-    )
+    d.pitfall(f"diverges({TINY_TOTAL})", "an infinite spike can have a finite area")
 
 
 @derivation("The total of a prior with tiny pseudo-counts")
 def tiny_total(d: Derivation) -> Node:
-    d.start(
-        f"Integral(lam**({NEARLY_NOTHING} - 1) * (1 - lam)**({NEARLY_NOTHING} - 1), (lam, 0, 1))"
-    )
+    d.start(TINY_TOTAL)
     d.apply(integrate, "a Beta integral")
     return d.apply(round_to(9), "large, but finite")
 
 
 @derivation("The Fisher information of one toss", given=A_BIAS)
 def fisher(d: Derivation) -> Node:
-    d.define(
-        "F", f"Sum({squared_score('Bernoulli(lam) in lam')}, (outcome, 0, 1))", "the mean squared slope", of=lam
-    )
+    d.define("F", information("Bernoulli(lam)", "lam"), "the mean squared slope", of=lam)
     d.equals(
         "(1 - lam) * Derivative(log(1 - lam), lam)**2 + lam * Derivative(log(lam), lam)**2",
         "a tail, and a head",
@@ -124,7 +120,7 @@ def jeffreys(d: Derivation) -> Distribution:
 @derivation("Jeffreys' rule on any other scale", given=["0 < f(phi) < 1"])
 def invariance(d: Derivation) -> Node:
     d.use(fisher)
-    d.start(f"sqrt(Sum({squared_score('Bernoulli(f(phi)) in phi')}, (outcome, 0, 1)))")
+    d.start(f"sqrt({information('Bernoulli(f(phi))', 'phi')})")
     d.equals(
         "sqrt(Derivative(f(phi), phi)**2 / (1 - f(phi)) + Derivative(f(phi), phi)**2 / f(phi))",
         "a tail and a head, by the chain rule",
@@ -139,8 +135,7 @@ def invariance(d: Derivation) -> Node:
 @derivation("Predicting with Jeffreys' prior", given=[m <= N, "a = 1/2", "b = 1/2"])
 def jeffreys_prediction(d: Derivation) -> Node:
     d.start(next_head())
-    d.apply(substitute({a: Rational(1, 2), b: Rational(1, 2)}), "half a head and half a tail")
-    return d.equals("(m + 1/2) / (N + 1)", "add the halves")
+    return d.equals("(m + 1/2) / (N + 1)", "half a head and half a tail")
 
 
 @derivation("A scale on which Jeffreys' prior is flat", given=["0 < phi < pi/2"])
@@ -152,11 +147,11 @@ def arcsine(d: Derivation) -> Node:
 
 @derivation("Jeffreys' prior for a Poisson rate", given=["theta > 0"])
 def poisson_jeffreys(d: Derivation) -> Node:
-    d.start(f"Sum({squared_score('Poisson(theta) in theta')}, (outcome, 0, oo))")
+    d.start(information("Poisson(theta)", "theta", last="oo"))
     d.equals(
         "Sum(Poisson(theta).density(outcome) * (outcome - theta)**2, (outcome, 0, oo)) / theta**2",
         "the slope is (y − θ)/θ",
     )
-    information = d.equals("1 / theta", "a Poisson's variance is θ")
+    found = d.equals("1 / theta", "a Poisson's variance is θ")
     d.claim("diverges(Integral(1 / sqrt(theta), (theta, 0, oo)))", "its tail falls too slowly")
-    return information
+    return found

@@ -60,6 +60,7 @@ mu_0 = Symbol("mu_0", real=True)  # the mean of a normal, whose standard deviati
 # Approximations
 t = Symbol("t", integer=True, positive=True)  # draws
 draws = IndexedBase("theta", shape=(t,), real=True)
+s = Symbol("s", positive=True)  # the standard deviation of one term of their average
 theta_hat = Symbol("theta_hat", real=True)  # the posterior's peak
 H = Symbol("H", positive=True)  # the curvature there
 q = Function("q")  # a density that stands in for the posterior

@@ -3,7 +3,7 @@
 from sympy import Rational, Symbol
 
 from derivations.symbols import D, next_target, theta
-from proofnotes import Bernoulli, Derivation, Model, Node, add_up, derivation, use_model
+from proofnotes import Bernoulli, Derivation, Model, Node, derivation, simplify
 
 ANY_MODEL = Model({theta: [], D: [theta], next_target: [theta]})
 
@@ -86,11 +86,14 @@ def screening(d: Derivation) -> Node:
         "p(positive = 1 | ill = 1) * p(ill = 1) / Sum(p(positive = 1 | ill) * p(ill), ill)",
         "Bayes' rule, with the evidence as a sum",
     )
-    d.apply(use_model, "the test, and how common the illness is")
-    return d.apply(add_up, "add up the two cases")
+    d.equals(
+        "DETECTION * PREVALENCE / (DETECTION * PREVALENCE + FALSE_ALARM * (1 - PREVALENCE))",
+        "true alarms, over all alarms",
+    )
+    return d.apply(simplify, "work it out")
 
 
-@derivation("Today's posterior is tomorrow's prior", model=ANY_MODEL)
+@derivation("One observation at a time", model=ANY_MODEL)
 def updating(d: Derivation) -> Node:
     d.start("p(theta | D, next_target)")
     d.proportional("p(next_target | theta, D) * p(theta | D)", theta, "Bayes' rule, given D")
