@@ -85,7 +85,8 @@ SURVEY = """() => Reveal.getSlides().map((slide, index) => {
   return {
     text: shown.textContent,
     notes: [...slide.querySelectorAll(".notes")].map((each) => each.textContent).join(" "),
-    off: leaves.filter((each) => runsOff(each.getBoundingClientRect())).map((each) => each.outerHTML),
+    off: leaves.filter((each) => runsOff(each.getBoundingClientRect()))
+      .map((each) => each.outerHTML),
     smallest: Math.min(99, ...[...slide.querySelectorAll(".line .katex")].map(sizeOf)),
   };
 })"""

@@ -1,5 +1,7 @@
 """Typed LaTeX reaches the page with every sign, in its place."""
 
+from itertools import pairwise
+
 import pytest
 
 from proofnotes.publishing.handouts import planning as handouts
@@ -68,6 +70,6 @@ def test_spaces_are_those_of_tex(printed):
     formulas = ["a b", "a + b", "a = b", r"a \, + \, b", r"a \quad b", r"a \bmod b", "a {=} b"]
     eighteenths = []
     for found in formulas_of(printed(*formulas)):
-        gaps = (right["x0"] - left["x1"] for left, right in zip(found, found[1:], strict=False))
+        gaps = (right["x0"] - left["x1"] for left, right in pairwise(found))
         eighteenths.append(round(18 * sum(gaps) / found[0]["size"]))
     assert eighteenths == [0, 8, 10, 14, 18, 10, 0]

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from proofnotes.publishing.handouts.mathematics.formulas import typeset_formulas
 from proofnotes.publishing.jobs import Files, Job
 from proofnotes.publishing.manuscript.converting import Conversion, ProgramError
 from proofnotes.publishing.manuscript.faults import FAULTS, PageFault, each_job
+from proofnotes.publishing.manuscript.writing import FACTS
 from proofnotes.publishing.toolchain import Toolchain
 
 SETUP, FRONT = "setup.json", "front.json"
@@ -45,11 +46,11 @@ def _compile(job: Job, folder: Path, toolchain: Toolchain) -> Files:
     try:
         Conversion(folder, toolchain).run("typst", arguments)
     except ProgramError as error:
-        raise _explained(error, folder) from None
+        raise _explained(error, folder, toolchain) from None
     return {job.options["output"]: (folder / "out.pdf").read_bytes()}
 
 
-def _explained(error: ProgramError, folder: Path) -> Exception:
+def _explained(error: ProgramError, folder: Path, toolchain: Toolchain) -> Exception:
     """A fault of the page where the page is to blame; a full disk, say, is not one to remember."""
     complaint = _COMPLAINT.search(error.message)
     if complaint is None or "os error" in error.message:
@@ -64,5 +65,10 @@ def _explained(error: ProgramError, folder: Path) -> Exception:
     snippets = []
     if complaint["file"] and complaint["file"].startswith("pages"):
         lines = (folder / complaint["file"]).read_text(encoding="utf-8").split("\n")
-        snippets = [lines[int(complaint["line"]) - 1].strip()]
+        line = lines[int(complaint["line"]) - 1]
+        images = (
+            Conversion(folder, toolchain).facts["resources"] if (folder / FACTS).exists() else {}
+        )
+        snippets = [PurePosixPath(name).name for name in images if images[name] in line]
+        snippets.append(line.strip())
     return PageFault(f"The PDF cannot be made: {what}.", *snippets)

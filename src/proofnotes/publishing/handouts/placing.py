@@ -88,7 +88,9 @@ class Placer:
     def _figure(self, record: FigureRecord, target: Target) -> Code:
         path = staged_path(PICTURES, record.light_svg, ".svg")
         self.files[path] = record.light_svg
-        return _captioned(target, record.caption, call("picture", f"/{path}", record.alt))
+        return _captioned(
+            target, record.caption, call("picture", call("image.with", f"/{path}"), record.alt)
+        )
 
     def _derivation(self, derivation: Derivation) -> Code:
         record = derivation.record
@@ -139,7 +141,7 @@ class Placer:
         return [_chapter_heading(chapter), *entries] if entries else []
 
     def _ledger(self, ledger: Ledger) -> list[Code]:
-        """A row for each derivation, since its lines and their marks are printed where it stands."""
+        """A row for each derivation, since its lines are printed where it stands."""
         lines = [
             line
             for chapter in ledger.chapters

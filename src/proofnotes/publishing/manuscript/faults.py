@@ -4,6 +4,7 @@ A job knows nothing of line numbers, which would make its cache key change with 
 them. It hands back the words around a fault, and the line is looked up when the jobs are assembled.
 """
 
+import hashlib
 import json
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -35,19 +36,18 @@ def each_job(
         try:
             outputs.append(convert(job, folder, toolchain))
         except PageFault as fault:
-            outputs.append({FAULTS + (job.page or ""): json.dumps(fault.args).encode()})
+            report = json.dumps([job.page, *fault.args]).encode()
+            outputs.append({FAULTS + hashlib.sha256(report).hexdigest(): report})
     return outputs
 
 
 def raise_faults(files: Files, notes: Notes) -> None:
-    pages = {FAULTS + page.name: page for page in notes.pages}
     errors = []
     for path in filter(lambda path: path.startswith(FAULTS), files):
-        message, *snippets = json.loads(files[path])
-        source = None
-        if path in pages:
-            sources = [pages[path].locate(each) for each in snippets if each.strip()]
-            top = Source(pages[path].file, 1)
-            source = next((each for each in sources if each != top), top)
-        errors.append(ProofnotesError(message, source))
+        name, message, *snippets = json.loads(files[path])
+        pages = [page for page in notes.pages if name in (page.name, "*")]
+        found = (page.locate(each) for each in snippets if each.strip() for page in pages)
+        # A page that does not find some text gives its own first line.
+        top = None if name == "*" else Source(pages[0].file, 1)
+        errors.append(ProofnotesError(message, next((at for at in found if at.line > 1), top)))
     raise_all(errors)

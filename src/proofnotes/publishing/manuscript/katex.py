@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Sequence
-from textwrap import shorten
 from typing import Any, NamedTuple
 
 from proofnotes.publishing.manuscript.converting import Conversion
@@ -40,11 +39,11 @@ def parse_formulas(formulas: Sequence[Latex], conversion: Conversion) -> list[li
 
 
 def untypesettable(latex: str, reason: str) -> PageFault:
-    advice = "Correct it."
+    shown, advice = " ".join(latex.split()), "Correct it."
     if reason.startswith("Undefined control sequence"):
         advice = "Correct it, or define the command under `proofnotes: macros:` in _quarto.yml."
     return PageFault(
-        f"This formula cannot be typeset ({reason}):\n    {shorten(latex, 200)}\n{advice}",
+        f"This formula cannot be typeset ({reason}):\n    {shown:.300}\n{advice}",
         latex,
         *re.findall(r"\\[A-Za-z]+", reason),
     )

@@ -29,6 +29,7 @@ from proofnotes.publishing.pages.pieces import (
     Target,
     Theorem,
 )
+from proofnotes.publishing.pages.protecting import FENCED_CODE
 from proofnotes.publishing.settings import Settings
 
 ASSETS = Path(__file__).parent / "assets"
@@ -36,10 +37,11 @@ MARKDOWN, FACTS, METADATA = "page.md", "page.json", "metadata.json"
 
 # The names by which conditional content may ask for each of Pandoc's writers.
 FORMATS = {"typst": ["pdf", "typst"], "html": ["revealjs", "slides", "html", "html:js"]}
-IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".pdf")
+IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp")
 CALLOUTS = {"nte": "note", "tip": "tip", "wrn": "warning", "imp": "important", "cau": "caution"}
 
-_CELL = re.compile(r"^([ \t>]*```+) *\{([a-zA-Z]+)(?:[ ,][^}\n]*)?\} *$", re.MULTILINE)
+_FENCED = re.compile(FENCED_CODE, re.MULTILINE)
+_CELL = re.compile(r" *\{([a-zA-Z]+)(?:[ ,][^}]*)?\} *")
 
 
 @dataclass
@@ -57,7 +59,7 @@ class Manuscript:
         """What `converting.Conversion` reads. `resources` says where each image is to be found."""
         shortcodes = Shortcodes(self.page, self.settings)
         text = f"# {self.page.title} {{}}\n\n{self._markdown(self.page.body)}"
-        text = _CELL.sub(r"\1{engine=\2}", shortcodes.expanded(text))
+        text = _FENCED.sub(_with_engine, shortcodes.expanded(text))
         metadata, files = citation_settings(self.page, self.notes, self.settings)
         target = self.page.target
         facts |= {
@@ -147,6 +149,12 @@ def staged_images(page: Page, folder: str) -> tuple[dict[str, str], dict[str, by
         if (suffix := Path(name).suffix).lower() in IMAGES
     }
     return paths, {path: page.resources[name] for name, path in paths.items()}
+
+
+def _with_engine(code: re.Match[str]) -> str:
+    """A cell's opening, such as {python}, as attributes that Pandoc can read."""
+    cell = _CELL.fullmatch(code["info"])
+    return code[0].replace(cell[0], f"{{engine={cell[1]}}}", 1) if cell else code[0]
 
 
 def _div(options: str, body: str) -> str:

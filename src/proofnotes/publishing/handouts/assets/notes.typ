@@ -50,14 +50,15 @@
 }
 
 // At its own size, or the size asked for, but never wider than its place or taller than a page.
-#let picture(path, alt, width: auto, height: auto) = box(layout(region => {
+// `draw` is `image.with(path)`, so that a damaged file is reported at the page that names it.
+#let picture(draw, alt, width: auto, height: auto) = box(layout(region => {
   let resolved(size, whole) = if type(size) == ratio { size * whole } else { size }
   let tallest = 0.75 * text-height
-  let wanted = measure(image(
-    path, width: resolved(width, region.width), height: resolved(height, tallest), fit: "contain",
+  let wanted = measure(draw(
+    width: resolved(width, region.width), height: resolved(height, tallest), fit: "contain",
   ))
   let factor = calc.min(1, region.width / wanted.width, tallest / wanted.height)
-  image(path, alt: alt, width: factor * wanted.width, height: factor * wanted.height, fit: "contain")
+  draw(alt: alt, width: factor * wanted.width, height: factor * wanted.height, fit: "contain")
 }))
 
 #let captioned(name, caption, body, id: none, above: false) = {
@@ -87,7 +88,8 @@
   let most = widths(body => body)
   if most.sum() <= room { return ((auto,) * count, room) }
   let least = widths(body => {
-    show " ": linebreak()
+    show [ ].func(): linebreak()
+    show text: it => if " " in it.text { it.text.split(" ").join(linebreak()) } else { it }
     body
   }).zip(most).map(((low, high)) => calc.min(high, calc.max(low, 4 * padding)))
   let share = if least.sum() >= room { 0 } else { (room - least.sum()) / (most.sum() - least.sum()) }
@@ -100,8 +102,8 @@
   let head = head.map(row => row.map(cell => cell + (body: text(weight: "bold", cell.body))))
   let (columns, wanted) = column-widths(head + rows, aligns.len(), region.width)
   let cells(rows) = rows.flatten().map(cell => table.cell(
-    colspan: cell.at("columns", default: 1), rowspan: cell.at("rows", default: 1), breakable: false,
-    cell.body,
+    colspan: cell.at("columns", default: 1), rowspan: cell.at("rows", default: 1), 
+    breakable: measure(cell.body).width > 8 * region.width, cell.body,
   ))
   let drawn = table(
     columns: columns,

@@ -69,7 +69,7 @@ local function image(element)
   if quarto.is_remote(element.src) then
     return inline("link", quoted(element.src), quoted("[" .. alt .. "]"))
   end
-  return inline("picture", quoted("/" .. quarto.staged_image(element)), quoted(alt),
+  return inline("picture", "image.with(" .. quoted("/" .. quarto.staged_image(element)) .. ")", quoted(alt),
     "width: " .. length(element.attributes.width), "height: " .. length(element.attributes.height))
 end
 
@@ -170,6 +170,7 @@ local function without_skipped_levels(document)
   return document:walk({
     traverse = "topdown",
     Header = function(header)
+      if #header.content == 0 then return {} end
       while #open > 0 and open[#open] >= header.level do open:remove() end
       open:insert(header.level)
       header.level = #open + 1

@@ -89,26 +89,38 @@ end
 local DISPLAYS = pandoc.List({
   "align", "alignat", "eqnarray", "equation", "flalign", "gather", "multline",
 })
-local SPACING = pandoc.List({
+local DEFINITIONS = pandoc.List({
   "newcommand", "renewcommand", "providecommand", "def", "let", "DeclareMathOperator",
-  "noindent", "smallskip", "medskip", "bigskip", "vspace", "vfill", "centering",
 })
+local PAGE_BREAKS = pandoc.List({ "newpage", "clearpage", "pagebreak" })
+local UNSEEN = PAGE_BREAKS .. {
+  "noindent", "smallskip", "medskip", "bigskip", "vspace", "vfill", "centering", "index", "label",
+  "frontmatter", "mainmatter", "backmatter", "appendix",
+}
+
+local function shows_nothing(text)
+  local rest = text:gsub("\\(%a+)%*?%b{}", function(name) return UNSEEN:includes(name) and "" end)
+  return not rest:gsub("\\(%a+)", function(name) return UNSEEN:includes(name) and "" end):match("%S")
+end
+
+-- A block marked {=latex} was meant for the PDF, so it may not vanish from it unnoticed.
+local function is_tex(raw)
+  return raw.format == "tex" or (raw.format == "latex" and M.page.writer == "typst")
+end
 
 local function raw_tex(text)
-  local command = text:match("^\\(%a+)")
+  local command = text:match("^%s*\\(%a+)")
   if DISPLAYS:includes(text:match("^\\begin{(%a+)")) then
     return { pandoc.Math("DisplayMath", text) }
-  elseif command == "newpage" or command == "clearpage" or command == "pagebreak" then
-    return { pandoc.Span({}, { class = "pagebreak" }) }
-  elseif SPACING:includes(command) then
-    return {}
+  elseif DEFINITIONS:includes(command) or shows_nothing(text) then
+    return PAGE_BREAKS:includes(command) and { pandoc.Span({}, { class = "pagebreak" }) } or {}
   end
-  M.refuse("Raw TeX cannot be typeset outside mathematics: " .. text:match("[^\n]*")
+  M.refuse("Raw TeX cannot be typeset outside mathematics: " .. text:match("[^\n]*\n?[^\n]*")
     .. "\nWrite it in Markdown, put it between dollar signs, or double the backslash.", text)
 end
 
 local function raw_inline(raw)
-  if raw.format == "tex" then return raw_tex(raw.text) end
+  if is_tex(raw) then return raw_tex(raw.text) end
   if raw.format ~= "html" then return nil end
   if raw.text:match("^<br[ />]") then return pandoc.LineBreak() end
   if raw.text:match("^<img ") then
@@ -117,7 +129,32 @@ local function raw_inline(raw)
 end
 
 local function raw_block(raw)
-  if raw.format == "tex" then return pandoc.Para(raw_tex(raw.text)) end
+  if is_tex(raw) then return pandoc.Para(raw_tex(raw.text)) end
+end
+
+local TAGS = {
+  sup = pandoc.Superscript, sub = pandoc.Subscript, b = pandoc.Strong, strong = pandoc.Strong,
+  i = pandoc.Emph, em = pandoc.Emph, u = pandoc.Underline, s = pandoc.Strikeout,
+  del = pandoc.Strikeout,
+}
+
+-- Without its tags, x<sup>2</sup> would read as x2.
+local function html_styles(inlines)
+  local result, open = pandoc.Inlines({}), pandoc.List()
+  for _, inline in ipairs(inlines) do
+    local html = inline.t == "RawInline" and inline.format == "html" and inline.text or ""
+    local slash, tag = html:match("^<(/?)(%a+)>$")
+    if TAGS[tag] and slash == "" then
+      open:insert(#result)
+    elseif TAGS[tag] and #open > 0 then
+      local start, inner = open:remove(), pandoc.Inlines({})
+      while #result > start do inner:insert(1, result:remove()) end
+      result:insert(TAGS[tag](inner))
+    else
+      result:insert(inline)
+    end
+  end
+  return result
 end
 
 -- Pandoc reads an HTML table as loose tags with Markdown between them.
@@ -136,11 +173,29 @@ local function html_tables(blocks)
   return result .. (pending or {})
 end
 
-local function code_block(code)
+-- Only Quarto runs cells and draws diagrams, so the reader is told where the result is.
+local function cell(code)
   local engine = code.attributes.engine
-  if engine then
-    M.refuse("A {" .. engine .. "} cell is not run for handouts and slides. Make it a figure or "
-      .. "table in report/." .. ONLY_ON_THE_SITE, "{" .. engine)
+  if not engine then return nil end
+  local function is_off(option) return code.text:match("|%s*" .. option .. ":%s*false") end
+  local is_diagram = engine == "mermaid" or engine == "dot"
+  local result = pandoc.Blocks({})
+  if is_off("include") then return result end
+  if not is_diagram and not is_off("echo") then
+    local text = ("\n" .. code.text):gsub("\n[#/]+|[^\n]*", ""):gsub("^\n+", "")
+    result:insert(pandoc.CodeBlock(text, { class = engine }))
+  end
+  if not is_off("eval") and not is_off("output") then
+    local what = is_diagram and "This diagram" or "The output of this code"
+    result:insert(pandoc.Para({ pandoc.Emph(what .. " is on the course's site.") }))
+  end
+  return result
+end
+
+local function inline_cell(code)
+  if code.text:match("^{%a+} ") then
+    M.refuse("Inline code is not run for handouts and slides. Compute the value in report/, and "
+      .. "place it with number().", code.text)
   end
 end
 
@@ -173,6 +228,17 @@ local function callout(div)
   div.content:insert(1, pandoc.Div(pandoc.Plain(title)))
   div.classes:insert("box")
   div.attributes.kind = kind
+  return div
+end
+
+local function proof(div)
+  local kind = div.classes:find_if(function(name) return name == "proof" or name == "remark" end)
+  if not kind or div.classes:includes("box") then return nil end
+  local has_heading = div.content[1] and div.content[1].t == "Header"
+  local title = has_heading and div.content:remove(1).content or M.inlines(div.attributes.name or "")
+  div.content:insert(1, pandoc.Div(#title > 0 and { pandoc.Plain(title) } or {}))
+  div.classes:insert("box")
+  div.attributes.kind, div.attributes.name = kind, (kind:gsub("^.", string.upper))
   return div
 end
 
@@ -280,6 +346,10 @@ end
 
 function M.staged_image(image)
   local path = M.resolved(image.src)
+  if path:lower():match("%.pdf$") then
+    M.refuse("Neither a tagged PDF nor a slide can hold a PDF as an image. Save "
+      .. M.decoded(image.src) .. " as SVG.", image.src)
+  end
   for _, suffix in ipairs({ "", ".svg", ".png", ".jpg" }) do
     if M.page.resources[path .. suffix] then return M.page.resources[path .. suffix] end
   end
@@ -290,10 +360,11 @@ end
 function M.read(document)
   document.blocks[1] = pandoc.Plain(document.blocks[1].content)
   document = document:walk({ Div = conditional, Span = conditional, CodeBlock = conditional })
-  document = document:walk({ Blocks = html_tables })
-  document = document:walk({ Div = function(div) return callout(div) or tabset(div) end })
+  document = document:walk({ Inlines = html_styles, Blocks = html_tables })
+  document = document:walk({ Div = function(div) return callout(div) or proof(div) or tabset(div) end })
   document = document:walk({
-    RawInline = raw_inline, RawBlock = raw_block, CodeBlock = code_block, Span = marker,
+    RawInline = raw_inline, RawBlock = raw_block, CodeBlock = cell, Code = inline_cell,
+    Span = marker,
   })
   return with_citations(document):walk({
     Str = inserted_inlines, Para = inserted_blocks, Plain = inserted_blocks,

@@ -117,9 +117,6 @@ end
 local function image(element)
   local alt = quarto.alt_text(element)
   if quarto.is_remote(element.src) then return pandoc.Link("[" .. alt .. "]", element.src) end
-  if element.src:lower():match("%.pdf$") then
-    quarto.refuse("A browser cannot show a PDF as an image. Save it as SVG or PNG.", element.src)
-  end
   return pandoc.Image({ pandoc.Str(alt) }, quarto.page.root .. quarto.staged_image(element))
 end
 
