@@ -89,7 +89,7 @@ class Placer:
         path = staged_path(PICTURES, record.light_svg, ".svg")
         self.files[path] = record.light_svg
         return _captioned(
-            target, record.caption, call("picture", call("image.with", f"/{path}"), record.alt)
+            target, record.caption, call("picture", call("image", f"/{path}", alt=record.alt))
         )
 
     def _derivation(self, derivation: Derivation) -> Code:

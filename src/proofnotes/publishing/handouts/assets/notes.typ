@@ -50,15 +50,16 @@
 }
 
 // At its own size, or the size asked for, but never wider than its place or taller than a page.
-// `draw` is `image.with(path)`, so that a damaged file is reported at the page that names it.
-#let picture(draw, alt, width: auto, height: auto) = box(layout(region => {
+#let picture(drawn, width: auto, height: auto) = box(layout(region => {
+  let sized(width, height) = {
+    set image(width: width, height: height, fit: "contain")
+    drawn
+  }
   let resolved(size, whole) = if type(size) == ratio { size * whole } else { size }
   let tallest = 0.75 * text-height
-  let wanted = measure(draw(
-    width: resolved(width, region.width), height: resolved(height, tallest), fit: "contain",
-  ))
+  let wanted = measure(sized(resolved(width, region.width), resolved(height, tallest)))
   let factor = calc.min(1, region.width / wanted.width, tallest / wanted.height)
-  draw(alt: alt, width: factor * wanted.width, height: factor * wanted.height, fit: "contain")
+  sized(factor * wanted.width, factor * wanted.height)
 }))
 
 #let captioned(name, caption, body, id: none, above: false) = {
@@ -101,10 +102,15 @@
   set par(justify: false)
   let head = head.map(row => row.map(cell => cell + (body: text(weight: "bold", cell.body))))
   let (columns, wanted) = column-widths(head + rows, aligns.len(), region.width)
-  let cells(rows) = rows.flatten().map(cell => table.cell(
-    colspan: cell.at("columns", default: 1), rowspan: cell.at("rows", default: 1), 
-    breakable: measure(cell.body).width > 8 * region.width, cell.body,
-  ))
+  let cells(rows) = rows.map(row => {
+    let is-essay = row.any(cell => measure(cell.body).width > 8 * region.width)
+    row.map(cell => table.cell(
+      colspan: cell.at("columns", default: 1),
+      rowspan: cell.at("rows", default: 1),
+      breakable: is-essay,
+      cell.body,
+    ))
+  }).flatten()
   let drawn = table(
     columns: columns,
     align: aligns.map(each => each + horizon),

@@ -69,7 +69,8 @@ local function image(element)
   if quarto.is_remote(element.src) then
     return inline("link", quoted(element.src), quoted("[" .. alt .. "]"))
   end
-  return inline("picture", "image.with(" .. quoted("/" .. quarto.staged_image(element)) .. ")", quoted(alt),
+  local path = quoted("/" .. quarto.staged_image(element))
+  return inline("picture", ("image(%s, alt: %s)"):format(path, quoted(alt)),
     "width: " .. length(element.attributes.width), "height: " .. length(element.attributes.height))
 end
 
