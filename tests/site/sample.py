@@ -74,9 +74,9 @@ def records():
         derivation(
             "coin.mle",
             "Maximum likelihood for a coin",
-            line(r"\ell(\lambda)", r"\log \operatorname{Bin}(m \mid N, \lambda)", "the log-likelihood",
+            line(r"\ell(\lambda)", r"\log p(m \mid N, \lambda)", "the log-likelihood",
                  ":=", kind=Kind.DEFINITION, status=None),
-            line(slope, r"\frac{\textcolor{blue}{m}}{\lambda} - \frac{N - m}{1 - \lambda}", AWKWARD),
+            line(slope, r"\frac{\textcolor{blue}{m}}{\lambda} - \frac{t}{1 - \lambda}", AWKWARD),
             line(slope, r"\frac{m - N \lambda}{\lambda (1 - \lambda)}", "common denominator",
                  continues=True, label="eq-score"),
             conditions=["0 < m < N", r"0 < \lambda < 1"],
@@ -93,7 +93,7 @@ def records():
         derivation(
             "coin.slips",
             "Three slips",
-            pitfall(CounterexampleRecord(((tex("a = 1"), tex("b = 1")),), "4", "2", "a cross term")),
+            pitfall(CounterexampleRecord(((tex("a = 1"), tex("b = 1")),), "4", "2", "off by 2")),
             pitfall(CounterexampleRecord(((tex("a = 1"),), (tex("a = 2"),)), "2", "9/5")),
             pitfall(CounterexampleRecord((), "1/2", "1/4", None, (tex("a"), tex("b")),
                                          (("0", "0", "1/2"), ("1", "1", "1/2")))),

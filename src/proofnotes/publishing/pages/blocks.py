@@ -75,11 +75,12 @@ class BlockReader:
     def _meaning(self, attributes: Attributes, text: str) -> Piece | None:
         kind = "exr" if "exercise" in attributes.classes else attributes.prefix
         target = Target(attributes.label, "")
-        if kind == "sol" or "solution" in attributes.classes:
+        # A near miss in the spelling must not publish an answer.
+        if kind == "sol" or {"solution", "solutions"} & set(map(str.lower, attributes.classes)):
             if self.solutions == "hidden":
                 self.hidden.append(f"{{#{attributes.label}}}{text}")
                 return None
-            body = self.read(self._titled(text, attributes)[1])
+            body = self.read(text)
             return Solution(body, self.solutions == "folded", target if kind == "sol" else None)
         if kind in THEOREMS:
             title, text = self._titled(text, attributes)
@@ -130,6 +131,7 @@ class BlockReader:
         title, options = match["title"], match["options"] or ""
         if options and not _OWN_OPTIONS.match(match.string, match.start("options")):
             title, options = match.string[match.start("title") : match.end()], ""
+        self.inlines.refuse_stray_solution(options)
         attributes = Attributes.read(options)
         label = attributes.label if attributes.prefix == "sec" else ""
         target = Target(label, "", title=self.inlines.stash.as_markdown(title))

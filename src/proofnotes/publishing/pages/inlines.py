@@ -30,8 +30,10 @@ _PAGE_LINK = re.compile(
 )
 _IMAGE = re.compile(r"""!\[[^\]]*\]\(<?(?P<file>[^()<>":\n]+?\.\w+)>?(?:\s+"[^"]*")?\)""")
 _QUOTED_VALUE = re.compile(r"""(?<=\w=)"(?:[^"\\\n]|\\.)*"(?=[^{}\n]*\})""")
+_SOLUTION = r"(?i:solutions?)(?![\w-])"
 _STRAY_SOLUTION = re.compile(
-    r"""\{[^{}\n]*(?:\.solution\b|#sol-)[^{}\n]*\}|:::+ *solution\b|class=["'][^"']*\bsolution\b"""
+    rf"\{{[^{{}}\n]*(?:\.{_SOLUTION}|#sol-)[^{{}}\n]*\}}|:::+ *{_SOLUTION}"
+    rf"""|class=["'](?:[^"']* )?{_SOLUTION}"""
 )
 
 
@@ -45,7 +47,8 @@ class InlineReader:
     margin: int = 0
 
     def read(self, text: str) -> list[Piece]:
-        self._refuse_faults(text)
+        self.refuse_stray_solution(text)
+        self._check_images(text)
         text = _QUOTED_VALUE.sub(self._attribute, _PAGE_LINK.sub(self._link, text))
         found: list[Piece] = []
         end = 0
@@ -58,13 +61,15 @@ class InlineReader:
             end = match.end()
         return [piece for piece in (*found, text[end:]) if piece]
 
-    def _refuse_faults(self, text: str) -> None:
+    def refuse_stray_solution(self, text: str) -> None:
         if stray := _STRAY_SOLUTION.search(text):
             raise ProofnotesError(
                 "A solution written like this could not be hidden. Start it with a line that "
                 "holds only `::: {.solution}`, and end it with `:::`.",
                 self.stash.locate(stray[0]),
             )
+
+    def _check_images(self, text: str) -> None:
         for image in _IMAGE.finditer(text):
             if site_path(self.page, image["file"]).startswith(".."):
                 problem = "is outside the site. Name it by its path from the top of the course"

@@ -1,10 +1,12 @@
 """The site's jobs, and how their outputs become the site."""
 
+import json
 import posixpath
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
+from pathlib import Path
 from urllib.parse import quote
 
 from selectolax.lexbor import LexborHTMLParser
@@ -28,6 +30,8 @@ from proofnotes.publishing.toolchain import Toolchain
 # A page with one of these makes files that cannot be told from another page's, so it renders alone.
 _CELL = re.compile(r"^\s*```+\s*\{[a-z]", re.MULTILINE)
 _MAKES_FILES = frozenset({"aliases", "resources", "listing", "filters"})
+_IMPORT = re.compile(r"^\s*(?:from|import) +(\w+)", re.MULTILINE)
+LISTINGS = "listings.json"
 
 
 def plan(notes: Notes, settings: Settings, toolchain: Toolchain) -> Plan:
@@ -54,7 +58,9 @@ def _page_job(staged: Staged, everyone: list[Staged], shared: Files, settings: S
             files |= gather(settings.root, other.file, [str(other.header.get("image", ""))])
             files[other.file] = other.front_matter.encode()
     files[staged.file] = (staged.front_matter + staged.body).encode()
-    alone = among_others or _MAKES_FILES & staged.header.keys() or _CELL.search(staged.body)
+    if has_cells := _CELL.search(staged.body):
+        files |= _modules_for(staged, settings)
+    alone = among_others or has_cells or _MAKES_FILES & staged.header.keys()
     return Job(
         f"site: {page.name}",
         files,
@@ -64,6 +70,30 @@ def _page_job(staged: Staged, everyone: list[Staged], shared: Files, settings: S
         seconds=0.5 + len(staged.body) / 30_000,
         page=page.name,
     )
+
+
+def _modules_for(staged: Staged, settings: Settings) -> Files:
+    """The course's own modules that a page's cells import, and those that these import."""
+    files: dict[str, bytes] = {}
+    texts = [staged.body]
+    for text in texts:
+        for name in dict.fromkeys(_IMPORT.findall(text)):
+            folder = staged.page.file.rpartition("/")[0]
+            beside = settings.root / folder
+            modules = [
+                f"{name}.py",
+                *(p.relative_to(beside) for p in beside.glob(f"{name}/**/*.py")),
+            ]
+            found = gather(settings.root, staged.file, sorted(Path(e).as_posix() for e in modules))
+            texts += [found[path].decode(errors="replace") for path in found.keys() - files.keys()]
+            files |= found
+    return files
+
+
+def _listings(rendered: Sequence[Files]) -> Files:
+    """Each listing page's job knows only its own listing."""
+    parts = [json.loads(files[LISTINGS]) for files in rendered if LISTINGS in files]
+    return {LISTINGS: json.dumps([e for part in parts for e in part]).encode()} if parts else {}
 
 
 @dataclass
@@ -86,6 +116,7 @@ class _Site:
             **site_files(self.toolchain, self.notes.macros, self.settings.colours),
             **self._signposts(),
             **files,
+            **_listings(rendered),
             **self._finished(pages),
         }
 

@@ -59,9 +59,9 @@ def _moved(html: str, page: str, root: str) -> str:
     """The HTML with no ids, and with its addresses right for the page that cites it."""
     fragment = LexborHTMLParser(f"<body>{html}").body
     assert fragment is not None
-    for node in reversed(fragment.css(LEFT_OUT)):
+    for node in reversed(fragment.css(f":is({LEFT_OUT})")):
         node.decompose()
-    for node in fragment.css("[id], [href], [src], [aria-controls], [data-preview]"):
+    for node in fragment.css(":is([id], [href], [src], [aria-controls])"):
         for name, value in node.attributes.items():
             if name in ("id", "aria-controls", "data-preview"):
                 del node.attrs[name]

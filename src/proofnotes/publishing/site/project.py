@@ -97,9 +97,7 @@ def copied_files(settings: Settings) -> Files:
 
 def numbered_title(page: Page) -> str:
     number = page.target.number
-    return (
-        f"[{number}]{{.chapter-number}} [{page.title}]{{.chapter-title}}" if number else page.title
-    )
+    return f"[{number}]{{.pn-chapter-number}} [{page.title}]{{}}" if number else page.title
 
 
 def with_fixed_date(metadata: dict[str, Any]) -> dict[str, Any]:

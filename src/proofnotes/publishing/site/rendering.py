@@ -17,7 +17,7 @@ from proofnotes.publishing.toolchain import Toolchain
 
 LIBRARIES = "site_libs/"
 # Made from whichever pages were in the batch. The site's own are made from all of them.
-PARTIAL = ("search.json", "sitemap.xml", "robots.txt", "listings.json", "index.html")
+PARTIAL = ("search.json", "sitemap.xml", "robots.txt", "index.html")
 
 
 def render_pages(jobs: Sequence[Job], folder: Path, toolchain: Toolchain) -> list[Files]:

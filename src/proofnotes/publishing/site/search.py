@@ -27,7 +27,7 @@ def search_entries(address: str, page: LexborHTMLParser) -> Iterator[dict[str, s
     for formula in main.css(".math.inline:not(.pn-large)"):
         formula.replace_with(_readable(formula.text()))
     title = _words(heading) if heading else address
-    for node in reversed(main.css(LEFT_OUT)):
+    for node in reversed(main.css(f":is({LEFT_OUT})")):
         node.decompose()
     for node in main.css(", ".join(_BLOCKS)):
         node.insert_after(" ")
