@@ -95,7 +95,7 @@ def _shared_files(settings: Settings) -> dict[str, bytes]:
 
 def _fonts(settings: Settings) -> dict[str, bytes]:
     """The course's own fonts, for scripts that Typst's do not cover."""
-    files = {}
+    files: dict[str, bytes] = {}
     for folder in as_list(settings.quarto.get("font-paths")):
         for path in sorted((settings.root / str(folder)).rglob("*.[ot]t[fc]")):
             files[f"fonts/{len(files)}{path.suffix}"] = path.read_bytes()

@@ -31,7 +31,9 @@ def citation_settings(
     nocite = " ".join(dict.fromkeys(filter(None, wanted)))
     if not nocite and not _keys(page):
         return {}, {}
-    metadata = {key: options[key] for key in ("lang", "references") if key in options}
+    metadata: dict[str, Any] = {
+        key: options[key] for key in ("lang", "references") if key in options
+    }
     files: dict[str, bytes] = {}
     for key in ("bibliography", "csl"):
         paths = _paths(key, page, settings)

@@ -79,7 +79,8 @@ def counterexample(record: CounterexampleRecord) -> Phrase:
 
 
 def joint_header(record: CounterexampleRecord) -> Phrase:
-    return [*record.table_header, "Probability"][: len(record.table_rows[0])]
+    header: Phrase = [*record.table_header, "Probability"]
+    return header[: len(record.table_rows[0])]
 
 
 def _listed(items: Iterable[Printed]) -> Phrase:

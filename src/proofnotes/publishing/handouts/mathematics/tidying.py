@@ -14,7 +14,7 @@ def tidied(nodes: list[Node]) -> list[Node]:
         if node["type"] in ("kern", "spacing"):
             tidy.append(node)
             continue
-        last = tidy[-1] if tidy else {"type": ""}
+        last: Node = tidy[-1] if tidy else {"type": ""}
         if node["type"] == "atom" and node["family"] == "bin" and not _is_operand(before):
             # Typst decides, since a part of a broken formula starts with its operator.
             node = node | {"family": "sign"}

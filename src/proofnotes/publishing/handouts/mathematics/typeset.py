@@ -74,7 +74,7 @@ def sign(glyph: str) -> str:
 
 def colour(name: str) -> str:
     """A name and its value in CSS. The course's palette takes precedence over that value."""
-    value = name if name.startswith("#") else None
+    value: object = name if name.startswith("#") else None
     if value is None and name not in LIGHT.colours:
         from matplotlib.colors import CSS4_COLORS  # slow to import, and seldom needed
 
