@@ -6,9 +6,12 @@ import sympy
 from proofnotes import (
     Beta,
     Binomial,
+    Gamma,
     Model,
+    Normal,
     ProofnotesError,
     Status,
+    Uniform,
     derivation,
     differentiate,
     drop_terms,
@@ -193,3 +196,18 @@ def test_a_notebook_shows_lines_and_verdicts():
         r"| $\displaystyle x + x$ | $\displaystyle =$ | $\displaystyle 2 x$ "
         "| a &#124; b &#60;i&#62; | proved |"
     )
+
+
+def test_a_model_whose_parameters_can_be_invalid_is_refused():
+    model = Model({x: Normal(0, 1), m: Binomial(N, x)})
+    assert "needs 0 ≤ x" in failure(lambda d: d.claim("p(m) = p(m)", "trivially"), model=model)
+
+
+def test_a_support_that_depends_on_a_parent_is_respected():
+    model = Model({a: Gamma(2, 1), b: Uniform(0, a)})
+    derived(lambda d: d.claim("p(b) = exp(-b)", "only a > b counts"), model=model).require()
+    assert "is wrong" in failure(lambda d: d.claim("p(b) = 1", "every a counts"), model=model)
+
+
+def test_a_wrong_step_about_a_model_is_refuted_in_that_model():
+    assert "is wrong" in failure(lambda d: d.claim("p(lam | m) = p(lam)", "no news"), model=COIN)

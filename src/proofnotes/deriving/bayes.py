@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from proofnotes.checker.judge import is_proved
-from proofnotes.deriving import distributions
 from proofnotes.deriving.distribution import Distribution
 from proofnotes.deriving.lines import Chain
 from proofnotes.deriving.records import Kind
@@ -36,8 +35,9 @@ def named_parameters(law: Distribution, names: Sequence[str]) -> list[tree.Named
 
 def distribution_with(density: Node) -> Distribution:
     if isinstance(density, tree.Named):
-        for family in distributions.FAMILIES.values():
-            fits = len(family.parameter_names.split()) == len(density.args) - 1
+        for family in Distribution.__subclasses__():
+            fits = getattr(family, "latex", None) == density.definition.latex
+            fits = fits and len(family.parameter_names.split()) == len(density.args) - 1
             if fits and (law := family(*density.args[1:])).density(density.args[0]) == density:
                 return law
     raise FormulaError(f"{printed(density).text} is not the density of a named distribution")

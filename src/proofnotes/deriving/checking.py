@@ -56,7 +56,7 @@ def record_line(line: Line) -> LineRecord:
         else _evidence(line, verdict),
         rules=() if taken_on_trust else verdict.rules,
         points=0 if taken_on_trust else verdict.evidence.points,
-        counterexample=refutation and counterexample_record(refutation),
+        counterexample=counterexample_record(refutation) if refutation else None,
     )
 
 

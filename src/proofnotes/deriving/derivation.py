@@ -33,7 +33,7 @@ def derivation(
     """Make a function into a derivation. Every line must hold wherever all of `given` does."""
     if not isinstance(title, str):
         raise TypeError('a derivation needs a title: @derivation("What it shows")')
-    conditions = [given] if isinstance(given, str) else list(given)
+    conditions: list[object] = [given] if isinstance(given, str) else list(given)
     return lambda write: Derived(write, title, conditions, model)
 
 
@@ -107,7 +107,7 @@ class Derived(Generic[Result]):
             printed_conditions(written.conditions()),
             tuple(map(record_line, written.lines)),
             None if result is None else printed(as_node(_meaning(result, written))),
-            statement and printed(statement),
+            printed(statement) if statement else None,
             tuple(each.name for each in self.uses),
         )
 

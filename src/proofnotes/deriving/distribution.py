@@ -10,7 +10,7 @@ from proofnotes.formulas import tree
 from proofnotes.formulas.arrange import arrange
 from proofnotes.formulas.python_reader import read_python
 from proofnotes.formulas.tree import Node, Variable
-from proofnotes.formulas.walk import substitute
+from proofnotes.formulas.walk import substitute, written_out
 
 
 @dataclass(frozen=True, init=False)
@@ -42,6 +42,10 @@ class Distribution:
     def density(self, x: object) -> tree.Named:
         """The density or the probability at x. It prints by name, as in Beta(x | a, b)."""
         return tree.Named(self._definition(), (arrange(x), *self._shown_parameters()))
+
+    def written_out(self, x: object) -> Node:
+        """The density's formula at x."""
+        return written_out(self.density(x))
 
     def name(self) -> tree.Named:
         """The distribution with no variable, as in Beta(a, b). It serves only for print."""

@@ -46,7 +46,7 @@ def _exact_beta(a: sympy.Expr, b: sympy.Expr) -> sympy.Expr:
 def _exact(value: Any) -> sympy.Basic:
     if isinstance(value, float):
         return sympy.Rational(Fraction(str(value)))
-    if isinstance(value, sympy.MatrixBase) or getattr(value, "ndim", 0):
+    if isinstance(value, sympy.MatrixBase) or hasattr(value, "__len__"):
         return sympy.ImmutableMatrix(value.tolist()).applyfunc(
             lambda each: to_sympy(from_sympy(each))
         )

@@ -16,6 +16,8 @@ from proofnotes.formulas.walk import free_variables, is_family
 
 _MEMBER_INDEX = Variable(sympy.Symbol("i", integer=True))
 
+_EVERYWHERE = tree.Neg(tree.INFINITY), tree.INFINITY
+
 
 class Model:
     """Random variables, each with its parents or with its distribution.
@@ -48,9 +50,17 @@ class Model:
         for variable, law in self.laws.items():
             if isinstance(law, Distribution):
                 found += [each for each in law.requirements() if self._is_fixed(each)]
-                if variable in variables:
+                if variable in variables and self._has_fixed_support(variable, law):
                     found += self._support(variable, law)
         return tuple(dict.fromkeys(found))
+
+    def obligations(self) -> list[Node]:
+        """What the parameters that are random must satisfy, for the model to make sense."""
+        laws = [law for law in self.laws.values() if isinstance(law, Distribution)]
+        return [each for law in laws for each in law.requirements() if not self._is_fixed(each)]
+
+    def _has_fixed_support(self, variable: Variable, law: Distribution) -> bool:
+        return self._is_fixed(law.total(tree.number(1), variable))
 
     def _is_fixed(self, node: Node) -> bool:
         return self.laws.keys().isdisjoint(free_variables(node))
@@ -90,7 +100,13 @@ class Model:
         if any(_MEMBER_INDEX in free_variables(part) for part in law.parameters):
             raise FormulaError(f"the members of {variable.symbol} must have the same distribution")
         support = law.total(variable, variable)
-        return Density(outcome, parents, law.density(outcome), support)
+        value: Node = law.density(outcome)
+        if not self._has_fixed_support(variable, law):
+            # Integrating over a parent leaves the support, so the formula must say where it ends.
+            inside = tree.And(law.support(outcome))
+            value = tree.Piecewise((value, tree.number(0)), (inside, tree.Truth(True)))
+            support = type(support)(variable, variable, *_EVERYWHERE)  # type: ignore[call-arg]
+        return Density(outcome, parents, value, support)
 
 
 def _of_whole_plate(density: Density) -> Density | None:

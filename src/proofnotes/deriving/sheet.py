@@ -9,7 +9,8 @@ from typing import Any
 
 import sympy
 
-from proofnotes.checker.judge import is_proved
+from proofnotes.checker.densities import is_probabilistic
+from proofnotes.checker.judge import check, is_proved
 from proofnotes.deriving.conditions import ascending, single_conditions
 from proofnotes.deriving.desk import Desk, authors_frame, visible_names
 from proofnotes.deriving.lines import Chain, Line
@@ -45,6 +46,8 @@ class Sheet:
             self.given = tuple(single_conditions(map(Desk(names, Habits(order)).read, given)))
             if wrong := [each for each in self.given if not isinstance(each, tree.Statement)]:
                 raise FormulaError(f"{printed(wrong[0]).text} is not a condition")
+            if model:
+                _refuse_invalid(model, self.given)
         known = [*self.given, *(model.conditions(model.laws) if model else ())]
         pairs = [(each.left, each.right) for each in map(ascending, known) if each]
         self._habits = Habits(order, tuple(pairs))
@@ -154,6 +157,15 @@ def _require_sides(link: Link) -> None:
         if isinstance(side, tree.Statement) != joins_statements:
             wanted = "statements" if joins_statements else "expressions"
             raise FormulaError(f"this relation joins two {wanted}; {printed(side).text} is not one")
+
+
+@cache
+def _refuse_invalid(model: Model, given: tuple[Node, ...]) -> None:
+    plain = tuple(each for each in given if not is_probabilistic(each))
+    for obligation in model.obligations():
+        setting = Setting(plain + model.conditions(free_variables(obligation)))
+        if obligation not in setting.given and not check(obligation, setting).status.passes:
+            raise FormulaError(f"the model needs {printed(obligation).text}, which can fail")
 
 
 @cache

@@ -62,7 +62,7 @@ def _ranged(kind: type[tree.Ranged], body: Node, first: Any, *others: Any) -> No
         variable, *ends = _formulas(limits)
         if len(ends) not in (0, 2):
             raise FormulaError("a range is (symbol, lower, upper)")
-        body = kind(*_formulas(body), _variable(variable), *ends)
+        body = kind(_formulas(body)[0], _variable(variable), *ends)
     return body
 
 

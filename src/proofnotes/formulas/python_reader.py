@@ -121,8 +121,8 @@ class _Reader:
                 return tree.Piecewise(values, (self.node(condition), tree.Truth(True)))
             case ast.Attribute(owner, "T"):
                 return tree.Call("transpose", (self.node(owner),))
-            case ast.Attribute(owner, name) if hasattr(value := self._value(owner), name):
-                return getattr(value, name)
+            case ast.Attribute(owner, name) if hasattr(holder := self._value(owner), name):
+                return getattr(holder, name)
             case ast.Subscript():
                 return self._subscript(syntax)
             case ast.Call():

@@ -85,16 +85,12 @@ class LinearPrinter:
                 return self._say(type(node).__name__.lower())
             case tree.Marked(body):
                 return self.show(body)
+            case tree.Named(definition, ()):
+                return self.vocabulary.spell(definition.latex)
             case tree.Named(definition, args):
-                name, split = (
-                    self.vocabulary.spell(definition.latex),
-                    len(args) - definition.conditioned,
-                )
-                return (
-                    self._say("call", name, self._arguments(args[:split], args[split:]))
-                    if args
-                    else name
-                )
+                split = len(args) - definition.conditioned
+                arguments = self._arguments(args[:split], args[split:])
+                return self._say("call", self.vocabulary.spell(definition.latex), arguments)
             case tree.Probability(outcomes, given):
                 return self._say("p", self._arguments(outcomes, given))
             case tree.Moment(name, operands, given):

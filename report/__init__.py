@@ -1,0 +1,1 @@
+"""The figures, tables and worked numbers of the course: one module a chapter."""
