@@ -1,0 +1,1 @@
+"""The search for counterexamples. It shares no algebra with the proof rules."""

@@ -1,0 +1,1 @@
+"""Exact rationals, balls, and the formal numbers and matrices built from them."""

@@ -1,0 +1,1 @@
+"""Roots, integrals, infinite sums and limits of functions that can only be called."""

@@ -1,0 +1,164 @@
+"""Definite and improper integrals: split at the landmarks, settle convergence, then integrate."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cmp_to_key
+from itertools import pairwise
+
+from flint import arb
+
+from proofnotes.checker.numeric.arithmetic.failures import (
+    Diverges,
+    Exhausted,
+    Imprecise,
+    NoValue,
+    Unknown,
+    Unsettled,
+)
+from proofnotes.checker.numeric.arithmetic.jets import Jet, standard_part
+from proofnotes.checker.numeric.arithmetic.scalars import ONE, ZERO, Real, Scalar, divide, sign
+from proofnotes.checker.numeric.calculus.asymptotics import tail_sign
+from proofnotes.checker.numeric.calculus.quadrature import (
+    Accuracy,
+    Chart,
+    Estimate,
+    Integrand,
+    Unconverged,
+    find_peak,
+    integrate,
+)
+from proofnotes.checker.numeric.calculus.roots import Function
+
+End = Scalar | None  # None is an infinite end
+
+
+@dataclass
+class Landmarks:
+    """What the formula tells about where an integrand is hard."""
+
+    breaks: list[Scalar] = field(default_factory=list)  # kinks, jumps and poles
+    centres: list[Real] = field(default_factory=list)  # where a peak may be
+    bumps: list[Function] = field(default_factory=list)  # terms of a mixture
+    frequencies: list[Real] = field(default_factory=list)  # of sines and cosines
+
+
+@dataclass(frozen=True)
+class Piece:
+    """A function that is smooth strictly between two real or infinite ends."""
+
+    function: Function
+    lower: Real | None
+    upper: Real | None
+
+
+def order_of(first: Scalar, second: Scalar) -> int:
+    """Overlapping balls count as the same point."""
+    try:
+        return sign(standard_part(first) - standard_part(second))
+    except Imprecise:
+        return 0
+
+
+def inside(points: Iterable[Scalar], lower: End, upper: End) -> list[Scalar]:
+    """The distinct points strictly within the range, in order."""
+    kept: list[Scalar] = []
+    for point in sorted(points, key=cmp_to_key(order_of)):
+        previous = kept[-1] if kept else lower
+        above = previous is None or order_of(point, previous) > 0
+        if above and (upper is None or order_of(point, upper) < 0):
+            kept.append(point)
+    return kept
+
+
+def pieces(function: Function, lower: End, upper: End, breaks: Iterable[Scalar]) -> list[Piece]:
+    ends = [lower, *inside(breaks, lower, upper), upper]
+    return [_with_fixed_ends(function, *pair) for pair in pairwise(ends)]
+
+
+def _with_fixed_ends(function: Function, lower: End, upper: End) -> Piece:
+    """Under a derivative the ends may move. Stretch the integrand instead."""
+    start, stop = standard_part(lower), standard_part(upper)
+    if Jet not in (type(lower), type(upper)):
+        return Piece(function, start, stop)
+    if lower is None or upper is None:
+        shift = _motion(upper if lower is None else lower)
+        return Piece(lambda x: function(x + shift), start, stop)
+    if not order_of(start, stop):
+        length = upper - lower
+        return Piece(lambda u: function(lower + length * u) * length, ZERO, ONE)
+    stretch = divide(_motion(upper) - _motion(lower), stop - start)
+    shift = _motion(lower)
+    return Piece(lambda x: function(x + shift + stretch * (x - start)) * (1 + stretch), start, stop)
+
+
+def _motion(value: Scalar) -> Scalar:
+    if type(value) is not Jet:
+        return ZERO
+    return Jet(value.level, [_motion(value.terms[0]), *value.terms[1:]])
+
+
+def is_known_finite(parts: Sequence[Piece]) -> bool:
+    """By the exponent at each end of each piece. Raises where one shows divergence."""
+    signs = {
+        tail_sign(_toward(part.function, end, inward))
+        for part in parts
+        for end, inward in ((part.lower, 1), (part.upper, -1))
+    }
+    if infinities := signs & {1, -1}:
+        direction = 0 if len(infinities) == 2 else None if None in signs else min(infinities)
+        raise Diverges("an integral diverges, by the exponent at an end or a pole", direction)
+    return None not in signs
+
+
+def _toward(function: Function, end: Real | None, inward: int) -> Function:
+    """The integrand in a variable that runs to infinity as x runs to the end."""
+    if end is None:
+        return lambda w: function(w * -inward)
+    return lambda w: function(end + (near := divide(ONE, w)) * inward) * near * near
+
+
+def integral(parts: Sequence[Piece], marks: Landmarks, aim: Accuracy, finite: bool) -> Estimate:
+    try:
+        return total(_over(part, marks, aim) for part in parts)
+    except Exhausted:
+        raise
+    except Unknown as error:
+        if finite:
+            raise Unsettled(str(error)) from error
+        raise
+
+
+def total(estimates: Iterable[Estimate]) -> Estimate:
+    each = list(estimates)
+    return Estimate(sum((e.value for e in each), arb(0)), sum((e.size for e in each), arb(0)))
+
+
+def _over(part: Piece, marks: Landmarks, aim: Accuracy) -> Estimate:
+    peaks = []
+    for bump in marks.bumps:
+        chart = _chart(part, marks)
+        with suppress(NoValue):
+            hints = inside(marks.centres, part.lower, part.upper)
+            peak = find_peak(Integrand(bump, chart, aim.bits), hints)
+            peaks.append(chart.at(arb(peak.centre))[0].mid())
+    return total(_split_if_need_be(each, marks, aim, 2) for each in _split(part, peaks))
+
+
+def _split(part: Piece, points: Iterable[Real]) -> list[Piece]:
+    return pieces(part.function, part.lower, part.upper, points)
+
+
+def _chart(part: Piece, marks: Landmarks) -> Chart:
+    return Chart(part.lower, part.upper, arb(marks.centres[0]).mid() if marks.centres else ZERO)
+
+
+def _split_if_need_be(part: Piece, marks: Landmarks, aim: Accuracy, tries: int) -> Estimate:
+    hints = inside(marks.centres, part.lower, part.upper)
+    try:
+        return integrate(part.function, _chart(part, marks), hints, aim)
+    except Unconverged as failure:
+        if not tries or failure.peak is None:
+            raise
+        smaller = _split(part, hints or [failure.peak])
+        return total(_split_if_need_be(each, marks, aim, tries - 1) for each in smaller)

@@ -1,0 +1,1 @@
+"""How each kind of claim is tried at a point, and how a failure is explained."""

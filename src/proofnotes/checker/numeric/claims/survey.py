@@ -1,0 +1,190 @@
+"""Tries a claim at many points: plain, extreme, and aimed at where its formulas break."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from proofnotes.checker.numeric.arithmetic.failures import Unknown
+from proofnotes.checker.numeric.claims.shrinking import is_genuine
+from proofnotes.checker.numeric.claims.trial import Comparison, Failure, Trial, TwoSided
+from proofnotes.checker.numeric.evaluation.comparing import Tie
+from proofnotes.checker.numeric.evaluation.program import LADDER, WORK_PER_POINT
+from proofnotes.checker.numeric.evaluation.structure import Feature, Kind, guards, infinity_sign
+from proofnotes.checker.numeric.sampling.conditions import Condition
+from proofnotes.checker.numeric.sampling.moods import Mood
+from proofnotes.checker.numeric.sampling.points import Point, Table, is_exact, is_moderate
+from proofnotes.formulas import tree
+from proofnotes.formulas.tree import Node
+from proofnotes.formulas.walk import free_variables
+
+_PLAIN, _MIXED = Mood.PLAIN, Mood.MIXED
+# The most telling first, since a costly claim gets only the start of the plan.
+_OPENING = [_PLAIN, _PLAIN, Mood.LOW, Mood.EDGE, _PLAIN, Mood.HIGH]
+_MIDDLE = [Mood.TIED, _MIXED, _MIXED, Mood.SIMPLE, Mood.WIDE, Mood.EDGE, _MIXED, _PLAIN, Mood.LOW]
+_MIDDLE += [_MIXED, Mood.WIDE, Mood.EDGE, Mood.HIGH, Mood.SIMPLE, *[_MIXED] * 6]
+_RESERVE = [_PLAIN, Mood.SIMPLE, _PLAIN, _MIXED] * 15
+
+USUAL_WORK = 400_000  # after which no more points are tried, if there are enough
+MOST_WORK = 10_000_000
+ENOUGH_POINTS = 8
+FEWEST_POINTS = 3
+_MOST_GUARDS = 16
+_DEEP_BITS = 2048
+
+
+@dataclass(frozen=True)
+class _Aim:
+    conditions: tuple[Condition, ...] = ()
+    is_pole: bool = False
+
+
+@dataclass
+class Survey:
+    trial: Trial
+    failure: Failure | None = None
+    agreeing: list[Point] = field(default_factory=list)
+    digits: int | None = None
+    estimated: bool = False
+    drawn: int = 0
+    undefined: int = 0
+    plain_balance: int = 0  # plain points that agreed, less those with no answer
+    unknown: list[Unknown] = field(default_factory=list)
+    blocker: Unknown | None = None
+    _seen: set[tuple[object, ...]] = field(default_factory=set)
+    _deep_checks: int = 2
+
+    def run(self) -> None:
+        meter = self.trial.meter
+        start = meter.work
+        for stage, mood, aim in self._plan():
+            spent, count = meter.work - start, len(self.agreeing)
+            if stage == "reserve" and (count >= ENOUGH_POINTS or self._is_hopeless()):
+                break
+            if spent > (USUAL_WORK if stage != "opening" and count >= ENOUGH_POINTS else MOST_WORK):
+                break
+            if stage != "opening" and spent > MOST_WORK / 4 and count >= FEWEST_POINTS:
+                break
+            point = self.trial.sampler.draw(mood, 3 if aim.conditions else 8, aim=aim.conditions)
+            if point is not None:
+                self.drawn += 1
+                self.visit(point, mood is _PLAIN and not aim.conditions, aim.is_pole)
+            if self.failure:
+                break
+
+    def _is_hopeless(self) -> bool:
+        repeats = self.drawn - len(self.agreeing) - len(self.unknown) - self.undefined
+        return len(self.unknown) > 12 or repeats > 20
+
+    def _plan(self) -> Iterator[tuple[str, Mood, _Aim]]:
+        if not self.trial.space.roles:
+            yield "opening", _PLAIN, _Aim()
+            return
+        yield from (("opening", mood, _Aim()) for mood in _OPENING)
+        yield from (("opening", _PLAIN, aim) for aim in self._aims())
+        yield from (("middle", mood, _Aim()) for mood in _MIDDLE)
+        yield from (("reserve", mood, _Aim()) for mood in _RESERVE)
+
+    def _aims(self) -> Iterator[_Aim]:
+        """On each zero of a denominator, a log or a case, and on each side of it."""
+        zero, scope = tree.number(0), self.trial.scope
+        features = {_at_first_term(each): each for each in reversed(guards(self.trial.claim))}
+        features.pop(None, None)
+        for node, feature in list(reversed(features.items()))[:_MOST_GUARDS]:
+            assert node
+            signs: list[tree.Comparison] = ["=", "<"]
+            if feature.kind is Kind.KINK or self.trial.where_defined:
+                signs.append(">")
+            for sign in signs:
+                is_pole = sign == "=" and feature.kind is Kind.POLE and feature.certain
+                yield _Aim((Condition(tree.Relation(node, zero, sign), scope),), is_pole)
+
+    def visit(self, point: Point, is_plain: bool = False, is_pole: bool = False) -> None:
+        trial, meter = self.trial, self.trial.meter
+        key = tuple(
+            self.drawn if isinstance(point[n], Table) else str(point[n]) for n in trial.space.roles
+        )
+        if key in self._seen:
+            return
+        self._seen.add(key)
+        try:
+            failure = self._failure_at(point, is_plain, is_pole)
+        except Unknown as error:
+            self.unknown.append(error)
+            self.plain_balance -= is_plain
+            if isinstance(error, Tie) and is_moderate(point):
+                self.blocker = error
+            return
+        if failure is None:
+            self.agreeing.append(point)
+            self.plain_balance += is_plain
+            self.digits = min(filter(None, (self.digits, meter.digits)), default=None)
+            self.estimated |= meter.estimated
+            return
+        estimated = meter.estimated
+        if is_genuine(failure, trial):
+            self.failure, self.estimated = failure, estimated
+        else:
+            self.undefined += 1
+
+    def _failure_at(self, point: Point, is_plain: bool, is_pole: bool) -> Failure | None:
+        trial, meter = self.trial, self.trial.meter
+        meter.restart(WORK_PER_POINT if is_plain else WORK_PER_POINT // 4)
+        before = meter.work
+        try:
+            if isinstance(trial, TwoSided):
+                trial.at_pole = is_pole and not is_exact(point) and not trial.space.gentle
+            failure = trial.failure_at(point)
+            is_cheap = meter.work - before < 2000 and isinstance(trial, Comparison)
+            if (
+                failure
+                or meter.digits is None
+                or meter.estimated
+                or not (is_cheap and self._deep_checks)
+            ):
+                return failure
+            # Sides can share a hundred digits and still differ, as erf(20) and 1 do.
+            self._deep_checks -= 1
+            digits, trial.ladder = meter.digits, (_DEEP_BITS,)
+            try:
+                return trial.failure_at(point)
+            except Unknown:
+                return None
+            finally:
+                meter.digits = digits
+        finally:
+            trial.ladder = LADDER
+            if isinstance(trial, TwoSided):
+                trial.at_pole = False
+
+    @property
+    def obstacle(self) -> str | None:
+        """Why the points do not amount to a test."""
+        count = len(self.agreeing)
+        if self.blocker:
+            return str(self.blocker)
+        if self.unknown and (self.plain_balance < 0 or count < FEWEST_POINTS or not count):
+            return str(self.unknown[0])
+        if count < FEWEST_POINTS and self.undefined:
+            return "the sides are defined at too few of the points tried: state the conditions"
+        if self.drawn < (ENOUGH_POINTS if self.trial.space.roles and count < FEWEST_POINTS else 1):
+            return (
+                "too few points were found that meet the conditions: "
+                "simplify them, or solve one for a symbol"
+            )
+        return None
+
+
+def _at_first_term(feature: Feature) -> Node | None:
+    """The guard, with each index at its lower limit; None if it varies in an integral or a limit."""
+    node = feature.node
+    for binder in reversed(feature.binders_in_use):
+        if isinstance(binder, tree.At):
+            node = tree.At(node, binder.variable, binder.value)
+        elif (
+            isinstance(binder, tree.Sum | tree.Product)
+            and binder.lower
+            and not infinity_sign(binder.lower)
+        ):
+            node = tree.At(node, binder.variable, binder.lower)
+        else:
+            return None
+    return node if free_variables(node) else None

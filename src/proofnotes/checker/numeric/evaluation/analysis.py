@@ -1,0 +1,286 @@
+"""Compiles integrals, infinite sums and products, and limits."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+import sympy
+from flint import arb, ctx
+
+from proofnotes.checker.numeric.arithmetic import functions, matrices
+from proofnotes.checker.numeric.arithmetic.expansions import Expansion
+from proofnotes.checker.numeric.arithmetic.failures import Diverges, Undefined, Unknown
+from proofnotes.checker.numeric.arithmetic.jets import Jet, standard_part, term_of
+from proofnotes.checker.numeric.arithmetic.matrices import Matrix, Value
+from proofnotes.checker.numeric.arithmetic.scalars import ONE, ZERO, Real, Scalar, divide, whole
+from proofnotes.checker.numeric.calculus import integrals, limits, series
+from proofnotes.checker.numeric.calculus.integrals import End, Piece, order_of
+from proofnotes.checker.numeric.calculus.quadrature import COARSE, FINE
+from proofnotes.checker.numeric.calculus.roots import Function
+from proofnotes.checker.numeric.evaluation.algebra import finite_fold, scalar_code
+from proofnotes.checker.numeric.evaluation.landmarks import landmark_finder
+from proofnotes.checker.numeric.evaluation.multiple import simplex_integral, vector_integral
+from proofnotes.checker.numeric.evaluation.scope import Code, Rule, Scope, refusing
+from proofnotes.checker.numeric.evaluation.structure import has_matrices, infinity_sign
+from proofnotes.formulas import tree
+from proofnotes.formulas.tree import Node
+from proofnotes.formulas.walk import descendants, free_variables, is_family
+
+Pick = Callable[[Value], Value]
+
+
+class _Compound(Exception):
+    """A function that was taken to be real gave a jet or a matrix."""
+
+    def __init__(self, example: Value) -> None:
+        self.example = example
+
+
+def _part(function: Function, pick: Pick) -> Function:
+    def real(x: Scalar) -> Scalar:
+        value = pick(function(x))
+        if type(value) is Jet or type(value) is Matrix:
+            raise _Compound(value)
+        return value
+
+    return real
+
+
+def _by_parts(compute: Callable[[Pick], Real], pick: Pick = lambda value: value) -> Value:
+    """Apply a linear operation to each entry of a matrix, and to each term of a jet."""
+    try:
+        return compute(pick)
+    except _Compound as compound:
+        example = compound.example
+
+    def entry(i: int, j: int) -> Value:
+        return _by_parts(compute, lambda value: matrices.rows_of(pick(value))[i - 1][j - 1])
+
+    def term(order: int) -> Value:
+        try:
+            return _by_parts(compute, lambda value: term_of(pick(value), example.level, order))
+        except Diverges as error:
+            if order:
+                raise Unknown("a derivative cannot be taken inside an integral or sum") from error
+            raise
+
+    if type(example) is Matrix:
+        return matrices.filled(*matrices.shape(example), entry)
+    return Jet(example.level, [term(order) for order in range(len(example.terms))])
+
+
+class Body:
+    """A binder's body as a function of its variable."""
+
+    def __init__(self, node: tree.Binder, scope: Scope) -> None:
+        self.inner, cell = scope.inner(node.variable)
+        self.function = self.inner.function(self.inner.compile(node.body), cell)
+        self._outside = [scope.cell(each.symbol) for each in free_variables(node)]
+        varying = [
+            part
+            for part in descendants(node.body)
+            if isinstance(part, tree.Binder) and node.variable in free_variables(part)
+        ]
+        self.has_integral = any(isinstance(part, tree.Integral) for part in varying)
+        # Whether the work grows with the variable, as that of a sum up to it does.
+        self.dear = any(
+            node.variable in free_variables(end)
+            for part in varying
+            if isinstance(part, tree.Sum | tree.Product)
+            for end in (part.lower, part.upper)
+            if end
+        )
+
+    def enter(self) -> None:
+        if any(type(standard_part(cell.value)) is Expansion for cell in self._outside):
+            raise Unknown("an expansion of an integral, a series or a limit")
+        self.inner.enter()
+
+
+def _end_code(node: Node, scope: Scope) -> Callable[[], End]:
+    """An irrational end gets more bits, since the integrand is sampled very close to it."""
+    if infinity_sign(node):
+        return lambda: None
+    code = scalar_code(node, scope)
+
+    def run() -> End:
+        if type(value := code()) is not arb or scope.meter.estimated:
+            return value
+        with ctx.workprec(4 * ctx.prec):
+            return code()
+
+    return run
+
+
+def _integral(node: tree.Integral, scope: Scope) -> Code:
+    if is_family(node.variable):
+        return refusing("an integral over a whole family is not supported, except on a simplex")
+    if has_matrices(node.variable):
+        return vector_integral(node, scope)
+    if node.lower is None or node.upper is None:
+        start = tree.number(0) if node.variable.symbol.is_nonnegative else tree.Neg(tree.INFINITY)
+        return _integral(replace(node, lower=start, upper=tree.INFINITY), scope)
+    below, above = infinity_sign(node.lower), infinity_sign(node.upper)
+    if below and below == above:
+        return lambda: ZERO
+    if below > 0 or above < 0:
+        flipped = tree.Integral(tree.Neg(node.body), node.variable, node.upper, node.lower)
+        return _integral(flipped, scope)
+    body, meter = Body(node, scope), scope.meter
+    ends = _end_code(node.lower, scope), _end_code(node.upper, scope)
+    find_landmarks = landmark_finder(node.body, node.variable, scope)
+
+    def run() -> Value:
+        body.enter()
+        function, lower, upper = body.function, ends[0](), ends[1]()
+        if lower is not None and upper is not None:
+            if Jet not in (type(lower), type(upper)) and lower == upper:
+                return ZERO
+            if order_of(lower, upper) > 0:
+                function, lower, upper = (
+                    lambda x: matrices.scaled(-ONE, body.function(x)),
+                    upper,
+                    lower,
+                )
+        marks = find_landmarks(lower, upper)
+        pieces = integrals.pieces(function, lower, upper, marks.breaks)
+        is_inner = meter.integrating > 0
+
+        def compute(pick: Pick) -> Real:
+            parts = [Piece(_part(each.function, pick), each.lower, each.upper) for each in pieces]
+            finite = not is_inner and integrals.is_known_finite(parts)
+            aim = COARSE if is_inner or body.has_integral else FINE
+            meter.integrating += body.has_integral
+            try:
+                return meter.noted(integrals.integral(parts, marks, aim, finite))
+            except Unknown:
+                if is_inner:
+                    integrals.is_known_finite(parts)
+                raise
+            finally:
+                meter.integrating -= body.has_integral
+
+        return _by_parts(compute)
+
+    return run
+
+
+def _sum_or_product(node: tree.Sum | tree.Product, scope: Scope) -> Code:
+    if node.lower is None or node.upper is None:
+        return refusing(f"the sum or product over {node.variable.symbol} needs its limits")
+    below, above = infinity_sign(node.lower), infinity_sign(node.upper)
+    if not below and not above:
+        return finite_fold(node, scope)
+    if below > 0 or above < 0:
+        return lambda: ZERO if isinstance(node, tree.Sum) else ONE
+    if isinstance(node, tree.Product):
+        return _infinite_product(node, scope)
+    if below and above:
+        halves = replace(node, upper=tree.number(-1)), replace(node, lower=tree.number(0))
+        return scope.compile(tree.Add(halves))
+    return _series(node, node.lower if above else node.upper, above or below, scope)
+
+
+def _series(node: tree.Sum, first: Node, way: int, scope: Scope) -> Code:
+    body, start_code = Body(node, scope), scope.compile(first)
+    find_landmarks = landmark_finder(node.body, node.variable, scope)
+    sampled = any(
+        isinstance(part, tree.Indexed) and node.variable in free_variables(part)
+        for part in descendants(node.body)
+    )
+    if sampled:
+        return refusing("an infinite sum over an arbitrary family is not supported")
+
+    def run() -> Value:
+        body.enter()
+        start = whole(start_code(), "a sum's limit")
+        marks = find_landmarks(*((ONE * start, None) if way > 0 else (None, ONE * start)))
+        places = [(standard_part(mark) - start) * way for mark in marks.breaks]
+
+        def compute(pick: Pick) -> Real:
+            term = _part(lambda k: body.function(k * way + start), pick)
+            summable = not body.dear and series.is_known_summable(term)
+            return scope.meter.noted(series.infinite_sum(term, places, summable, body.dear))
+
+        return _by_parts(compute)
+
+    return run
+
+
+def _infinite_product(node: tree.Product, scope: Scope) -> Code:
+    logs = scope.compile(
+        tree.Sum(tree.Call("log", (node.body,)), node.variable, node.lower, node.upper)
+    )
+
+    def run() -> Value:
+        try:
+            return functions.exp(logs())
+        except Diverges as error:
+            if error.sign == -1:
+                return ZERO
+            raise
+        except Undefined as error:
+            raise Unknown("an infinite product whose factors are not all positive") from error
+
+    return run
+
+
+def approaches(point: Node, side: str, scope: Scope) -> list[Function]:
+    """For each side, a variable's value as a function of a growing w."""
+    if way := infinity_sign(point):
+        return [lambda w: w * way]
+    place = scalar_code(point, scope)
+
+    def from_side(way: int, w: Scalar) -> Scalar:
+        return place() + divide(ONE * way, w)
+
+    return [partial(from_side, 1 if mark == "+" else -1) for mark in side]
+
+
+def _limit(node: tree.Limit, scope: Scope) -> Code:
+    body, paths = Body(node, scope), approaches(node.point, node.side, scope)
+    symbol = node.variable.symbol
+    counts = isinstance(symbol, sympy.Symbol) and symbol.is_integer and infinity_sign(node.point)
+
+    def along(path: Function, pick: Pick) -> list[Real | Undefined]:
+        function = _part(lambda w: body.function(path(w)), pick)
+        if not body.dear:
+            for parities in ([None], [0, 1]) if counts else ([None],):
+                found = [_outcome(partial(limits.expanded_limit, function, p)) for p in parities]
+                if all(each is not None for each in found):
+                    return found
+        return [_outcome(lambda: scope.meter.noted(limits.extrapolated_limit(function, body.dear)))]
+
+    def run() -> Value:
+        body.enter()
+        return _by_parts(lambda pick: _common([e for path in paths for e in along(path, pick)]))
+
+    return run
+
+
+def _outcome(compute: Callable[[], Real | None]) -> Real | Undefined | None:
+    try:
+        return compute()
+    except Undefined as error:
+        return error
+
+
+def _common(outcomes: list[Real | Undefined]) -> Real:
+    """The limit from the sides on which the function is defined."""
+    reached = [each for each in outcomes if type(each) is not Undefined] or outcomes[:1]
+    first, last = reached[0], reached[-1]
+    if isinstance(first, Undefined) or isinstance(last, Undefined):
+        if getattr(first, "sign", 0) == getattr(last, "sign", 0):
+            raise first
+    elif not order_of(first, last):
+        return first
+    raise Diverges("a limit differs from side to side, or between odd and even", 0)
+
+
+RULES: dict[type[Node], Rule] = {
+    tree.Integral: _integral,
+    tree.SimplexIntegral: simplex_integral,
+    tree.Sum: _sum_or_product,
+    tree.Product: _sum_or_product,
+    tree.Limit: _limit,
+}

@@ -1,0 +1,1 @@
+"""Finds points that meet the conditions."""
