@@ -1,0 +1,171 @@
+"""Known functions, probabilities and moments."""
+
+from typing import Literal, cast
+
+from proofnotes.errors import FormulaError
+from proofnotes.formulas import tree
+from proofnotes.formulas.latex import vocabulary as known
+from proofnotes.formulas.latex.arguments import comparison, is_list, phrase, read_arguments
+from proofnotes.formulas.latex.grammar import Grammar
+from proofnotes.formulas.latex.items import Cursor, Items, Kind, has, spell, split
+from proofnotes.formulas.latex.scope import Prefix, Reach
+from proofnotes.formulas.latex.scripts import read_indices, read_scripts
+from proofnotes.formulas.latex.sketch import MomentUnder, Use, named
+from proofnotes.formulas.tree import Node
+
+_ONE = tree.number(1)
+_INVERSES = {"sin": "asin", "cos": "acos", "tan": "atan", "tanh": "atanh"}
+# By letter and number of arguments.
+_CERTAIN = {(r"\Gamma", 1): "gamma", (r"\Gamma", 2): "uppergamma", ("B", 2): "beta"}
+_LIKELY = {
+    (r"\gamma", 2): "lowergamma",
+    (r"\zeta", 1): "zeta",
+    (r"\psi", 1): "polygamma",
+    (r"\Phi", 1): "Φ",
+}
+
+
+def read_function(grammar: Grammar, cursor: Cursor, sign: str) -> Node | Prefix | None:
+    if sign in known.FUNCTIONS:
+        return _elementary(grammar, cursor, known.FUNCTIONS[sign])
+    if sign not in (*known.MOMENTS, r"\Pr"):
+        return None
+    below, above = read_scripts(cursor)
+    if sign == r"\Pr":
+        if cursor.peek().bracket not in known.ROUND or above is not None:
+            raise FormulaError("a probability needs brackets round its event")
+        return _probability(grammar, cursor.next().inside, below)
+    name = known.MOMENTS[sign]
+    if cursor.peek().bracket in (*known.ROUND, "{"):
+        inside = cursor.next().inside
+        if len(inside) == 1 and inside[0].bracket in known.ROUND:
+            inside = inside[0].inside
+        moment = _moment(name, *read_arguments(grammar, inside), below)
+        return moment if above is None else tree.Pow(moment, grammar.expression(above))
+    if above is not None:
+        raise FormulaError(f"{name} with a power needs brackets round its operand")
+    return Prefix(name, Reach.FUNCTION, lambda body, _: _moment(name, (body,), (), below))
+
+
+def _elementary(grammar: Grammar, cursor: Cursor, name: str) -> Node | Prefix:
+    below, above = read_scripts(cursor)
+    if below is not None and name != "log":
+        raise FormulaError(f"cannot read a subscript on {name}")
+    if above is not None and spell(above) == "-1":
+        if name not in _INVERSES:
+            raise FormulaError(f"cannot tell the inverse of {name} from its reciprocal")
+        name, above = _INVERSES[name], None
+    base = None if below is None else grammar.expression(below)
+    power = None if above is None else grammar.expression(above)
+    if name == "log" and base is None and grammar.usage.other_logarithms:
+        base = (None, tree.number(2), tree.number(10))[grammar.choices.pick("the base of log", 3)]
+
+    def build(argument: Node, _: object = None) -> Node:
+        value = _call(name, argument)
+        value = value if base is None else tree.Div(value, tree.Call("log", (base,)))
+        return value if power is None else tree.Pow(value, power)
+
+    bracket = cursor.peek().bracket
+    if (
+        bracket not in (*known.ROUND, "{")
+        or has(cursor.peek().inside, (r"\choose",))
+        and cursor.peek(1).sign == "^"
+    ):
+        return Prefix(name, Reach.FUNCTION, build)
+    if cursor.peek(1).sign in ("^", "!") and _script_is_inside(grammar, cursor, name):
+        return Prefix(name, Reach.FUNCTION, build)
+    if name == "log" and cursor.peek(1).bracket == "(" and grammar.choices.pick("log (a)(b)"):
+        return Prefix(name, Reach.FUNCTION, build)
+    return build(grammar.expression(cursor.next().inside))
+
+
+def _script_is_inside(grammar: Grammar, cursor: Cursor, name: str) -> bool:
+    """log(x)^2 is typed both for the square of a log and for the log of a square."""
+    question = f"the power after {name}(…) may be inside it or outside"
+    if name == "exp":
+        return bool(grammar.choices.pick(question))
+    numeric = spell([cursor.peek(2)]).strip("{}").isdigit()
+    return not grammar.choices.pick(question, even=numeric or name != "log")
+
+
+def _call(name: str, argument: Node) -> Node:
+    if name == "logit":
+        return tree.Call("log", (tree.Div(argument, tree.Add((_ONE, tree.Neg(argument)))),))
+    if name == "expit":
+        return tree.Div(_ONE, tree.Add((_ONE, tree.Call("exp", (tree.Neg(argument),)))))
+    if name == "Φ":
+        scaled = tree.Div(argument, tree.Call("sqrt", (tree.number(2),)))
+        return tree.Div(tree.Add((_ONE, tree.Call("erf", (scaled,)))), tree.number(2))
+    return tree.Call(name, (argument,))
+
+
+def _probability(grammar: Grammar, inside: Items, below: Items | None) -> Node:
+    outcomes, given = read_arguments(grammar, inside)
+    if below is not None:
+        return Use(named(f"P_{{{spell(below)}}}"), outcomes, given)
+    return tree.Probability(outcomes, given)
+
+
+def _moment(
+    name: str, operands: tuple[Node, ...], given: tuple[Node, ...], below: Items | None
+) -> Node:
+    if name == "Cov" and len(operands) == 1:
+        name = "Var"
+    if len(operands) != (2 if name == "Cov" else 1):
+        raise FormulaError(f"{name} has {len(operands)} operands")
+    moment = tree.Moment(cast(Literal["E", "Var", "Cov"], name), operands, given)
+    if below is None:
+        return moment
+    return MomentUnder(moment, spell(below), phrase(split(below, (r"\sim", r"\mid"))[0]).names)
+
+
+def lettered(
+    grammar: Grammar, cursor: Cursor, letter: str, below: Items | None, upper: Items | None
+) -> Node | None:
+    """A function that is written as a letter: p, E, Γ, B and the like."""
+    usage, bracket = grammar.usage, cursor.peek()
+    if letter == r"\delta" and below and bracket.bracket != "(" and letter not in usage.values:
+        pair = len(split(below, ",")) == 2 or [each.kind for each in below] == [Kind.LETTER] * 2
+        if pair and len(indices := read_indices(grammar, below)) == 2:
+            grammar.choices.doubt(r"\delta may not be Kronecker's")
+            return tree.Call("KroneckerDelta", indices)
+    if bracket.bracket not in known.ROUND or letter in usage.functions:
+        return None
+    listed = is_list(bracket.inside)
+    is_value = letter in usage.values or any(each.text == letter for each in bracket.inside)
+    if letter == "E" or (letter == "V" and bracket.bracket == "["):
+        if upper is None and (listed or bracket.bracket == "[" or not is_value):
+            arguments = read_arguments(grammar, cursor.next().inside)
+            return _moment("E" if letter == "E" else "Var", *arguments, below)
+    if below is not None or (is_value and not listed):
+        return None
+    if letter in ("p", "P") and upper is None:
+        if listed or not has(bracket.inside, known.OPERATIONS):
+            return _probability(grammar, cursor.next().inside, None)
+    key = (letter, len(split(bracket.inside, ",")))
+    name = _CERTAIN.get(key) or _LIKELY.get(key)
+    if name is None or bracket.bracket != "(" or has(bracket.inside, (r"\mid", ";")):
+        return None
+    if upper is not None and name != "polygamma":
+        return None
+    if key in _LIKELY:
+        grammar.choices.doubt(f"{letter} may not be the special function of that name")
+    args = tuple(map(grammar.expression, split(cursor.next().inside, ",")))
+    if name == "polygamma":
+        return tree.Call(name, (grammar.expression(upper) if upper else tree.number(0), *args))
+    return _call(name, args[0]) if len(args) == 1 else tree.Call(name, args)
+
+
+def indicator(grammar: Grammar, cursor: Cursor) -> Node | None:
+    """1{x > 0}, in its several spellings."""
+    if cursor.peek().text not in known.INDICATORS or cursor.peek().kind is Kind.TEXT:
+        return None
+    length = 3 if cursor.peek(1).sign == "_" else 2
+    group = cursor.peek(length - 1)
+    while len(group.inside) == 1 and group.inside[0].kind is Kind.GROUP:
+        group = group.inside[0]
+    if group.kind is not Kind.GROUP or not has(group.inside, known.COMPARISONS):
+        return None
+    cursor.place += length
+    condition = comparison(grammar, group.inside)
+    return tree.Piecewise((_ONE, tree.number(0)), (condition, tree.Truth(True)))

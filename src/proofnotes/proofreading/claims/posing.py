@@ -1,0 +1,316 @@
+"""Poses a link as claims: first as plain algebra, and then by the rules of probability."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import sympy
+
+from proofnotes.errors import FormulaError
+from proofnotes.formulas import tree
+from proofnotes.formulas.latex.choices import Choices
+from proofnotes.formulas.latex.scope import unbound_names
+from proofnotes.formulas.latex.settling import settle
+from proofnotes.formulas.latex.sketch import Subscripted, named, names_in
+from proofnotes.formulas.setting import Graph, Setting
+from proofnotes.formulas.shapes import shape_of
+from proofnotes.formulas.tree import Node, Variable
+from proofnotes.formulas.walk import children, descendants, free_variables
+from proofnotes.proofreading.cases import Context
+from proofnotes.proofreading.claims import varying
+from proofnotes.proofreading.claims.completing import Completer
+from proofnotes.proofreading.claims.matrices import (
+    TERMS_WRITTEN_OUT,
+    forms_of,
+    with_sums_written_out,
+)
+from proofnotes.proofreading.claims.opaque import UNCERTAIN, StandIns
+from proofnotes.proofreading.claims.probabilities import Model, model_of
+from proofnotes.proofreading.claims.showing import show
+from proofnotes.proofreading.claims.symbols import Symbols
+from proofnotes.proofreading.declarations import family_of, subjects_of
+
+_COVARIANCE = re.compile(r"(\\boldsymbol\{)?\\(Sigma|Lambda)")
+
+
+@dataclass(frozen=True)
+class Posed:
+    """`implicit` symbols have a domain that we chose. `inexact` says why a failure shows nothing.
+
+    A `sampled` claim covers only some sizes, so it is never a proof of the link. `other_variables`
+    are those in which a proportionality may have been meant instead.
+    """
+
+    claim: tree.Link
+    setting: Setting
+    implicit: tuple[Variable, ...]
+    conditions: tuple[str, ...]
+    inexact: str = ""
+    uncertain: bool = False
+    sampled: bool = False
+    other_variables: tuple[Variable, ...] = ()
+
+    @property
+    def lone_symbols(self) -> list[str]:
+        """The symbols and functions that only one side has, constants that may be dropped aside."""
+        left, right = (_symbols(side, self.claim) for side in (self.claim.left, self.claim.right))
+        return [show(named(name)) for name in sorted(left ^ right)]
+
+
+def _symbols(side: Node, claim: tree.Link) -> set[str]:
+    parts: Sequence[Node] = (side,)
+    if isinstance(claim, tree.Proportional | tree.UpToConstant):
+        parts = [
+            each
+            for each in _separable(side, claim)
+            if not set(claim.variables).isdisjoint(free_variables(each))
+        ]
+    functions = (
+        each.function.__name__
+        for part in parts
+        for each in descendants(part)
+        if isinstance(each, tree.Apply)
+    )
+    names = {each.symbol.name for part in parts for each in free_variables(part)}
+    return {name for name in names if not name.startswith(("dim_", "size_"))} | set(functions)
+
+
+def _separable(node: Node, claim: tree.Link) -> list[Node]:
+    kinds = tree.Mul | tree.Div if isinstance(claim, tree.Proportional) else tree.Add | tree.Neg
+    if not isinstance(node, kinds):
+        return [node]
+    return [each for part in children(node) for each in _separable(part, claim)]
+
+
+class Poser:
+    def __init__(self, chain: Sequence[Node | None], context: Context, choices: Choices) -> None:
+        self.chain = [side for side in chain if side is not None]
+        self.head = chain[0]
+        self.context, self.choices = context, choices
+        self.completer = Completer(self.chain, choices)
+
+    def pose(self, link: tree.Link) -> Iterator[Posed]:
+        """Claims of which each is enough for the link to hold."""
+        whole = self.completer.complete(tree.And((link, *self._conditions(link))))
+        assert isinstance(whole, tree.And)
+        summed, plain = StandIns(as_sums=True), StandIns(as_sums=False)
+        as_sums, as_written = summed.put_in(whole), plain.put_in(whole)
+        if as_sums != as_written:
+            yield from self._posed(as_sums, summed, None)
+        if not (plain.uncertain and as_sums != as_written):
+            yield from self._posed(as_written, plain, None)
+        if any(isinstance(part, UNCERTAIN) for part in descendants(whole.parts[0])):
+            model = model_of(whole, self.chain, self.context.declarations, self.choices)
+            if model is not None:
+                stand_ins = StandIns(as_sums=False, keep=model.terms)
+                yield from self._posed(stand_ins.put_in(model.claim), stand_ins, model)
+
+    def fixed_names(self, link: tree.Link) -> set[str]:
+        """The variables of a proportionality, which no definition may replace."""
+        if not isinstance(link, tree.Proportional | tree.UpToConstant):
+            return set()
+        found, stated = varying.candidates(
+            self.head,
+            self.context.declarations.varying,
+            {varying.plain(name) for name in names_in(link)},
+        )
+        return {name for name in names_in(link) if stated and varying.plain(name) in found[0]}
+
+    def _conditions(self, link: tree.Link) -> list[Node]:
+        """The declared conditions on the link's free names, and on those that they bring in."""
+        free = set(unbound_names(link))
+        members = {part.base for part in descendants(link) if isinstance(part, Subscripted)}
+        relevant, chosen = free | members, []
+        uncertain = any(isinstance(part, UNCERTAIN) for part in descendants(link))
+        waiting = [
+            each
+            for each in self.context.declarations.conditions
+            if uncertain or not isinstance(each, tree.Independent)
+        ]
+        while found := [
+            each for each in waiting if relevant & set(map(family_of, subjects_of(each)))
+        ]:
+            relevant |= {family_of(part) for each in found for part in subjects_of(each)}
+            chosen += found
+            waiting = [each for each in waiting if each not in found]
+        indexed = {
+            part.base
+            for whole in (link, *chosen)
+            for binder in descendants(whole)
+            if isinstance(binder, tree.Binder)
+            for part in descendants(binder.body)
+            if isinstance(part, Subscripted) and binder.variable in part.indices
+        }
+        return [_for_all_members(each, indexed) for each in chosen]
+
+    def _posed(self, whole: Node, stand_ins: StandIns, model: Model | None) -> Iterator[Posed]:
+        declarations = self.context.declarations
+        assert isinstance(whole, tree.And)
+        if model is None:
+            whole = tree.And(
+                tuple(each for each in whole.parts if not isinstance(each, tree.Independent))
+            )
+        forms = forms_of([whole, *self.chain], declarations, self.context.matrices)
+        if model is not None and not any(isinstance(each, tree.Moment) for each in model.terms):
+            forms = {key: form for key, form in forms.items() if key not in model.names}
+        whole, counts = with_sums_written_out(whole, forms)
+        symbols = Symbols(declarations, forms, {*stand_ins.signed, *(model.names if model else ())})
+        extra = tree.And(tuple(map(named, _bare_variables(model, whole))))
+        told_apart, notation = symbols.notation(
+            tree.And((whole, extra)), model.names if model else ()
+        )
+        assert isinstance(told_apart, tree.And) and isinstance(
+            whole := told_apart.parts[0], tree.And
+        )
+        ranges = dict.fromkeys(symbols.index_ranges(whole.parts[0]))
+        settled = settle(tree.And((*whole.parts, *ranges)), notation)
+        assert isinstance(settled, tree.And)
+        claim, *given = settled.parts
+        assert isinstance(claim, tree.Link)
+        shape_of(claim.left), shape_of(claim.right)
+        if isinstance(claim, tree.Relation) and shape_of(claim.left) != shape_of(claim.right):
+            raise FormulaError(
+                "the shapes of its sides differ; declare them, as in X \\in R^{n \\times d}"
+            )
+        free = free_variables(settled)
+        implicit = tuple(each for each in free if each.symbol.name in symbols.implicit)
+        given += [
+            tree.Property("positive_definite", each) for each in implicit if _is_covariance(each)
+        ]
+        graph = None
+        if model is not None:
+            by_name = {
+                **notation.symbols,
+                **notation.families,
+                **{
+                    each.symbol.name: each
+                    for each in free
+                    if isinstance(each.symbol, sympy.MatrixSymbol)
+                },
+            }
+            graph = Graph(
+                tuple(by_name[name] for name in model.names),  # type: ignore[misc]
+                tuple((by_name[tail], by_name[head]) for tail, head in model.edges),  # type: ignore[misc]
+            )
+        conditions = (
+            *_domains([each for each in implicit if each.symbol.name not in stand_ins.counts]),
+            *map(show, given),
+            *(f"{show(count)} = {TERMS_WRITTEN_OUT} only" for count in counts),
+        )
+        posed = Posed(
+            claim,
+            Setting(tuple(given), graph, where_defined=True),
+            implicit,
+            conditions,
+            inexact=_inexact(stand_ins, model),
+            uncertain=stand_ins.uncertain or model is not None,
+            sampled=bool(counts),
+        )
+        names = {
+            each: stand_ins.names.get(name) or (model.names.get(name) if model else None) or {name}
+            for each in free_variables(claim)
+            for name in [symbols.names.get(each, each.symbol.name)]
+        }
+        yield from self._with_variables(
+            posed, {each: set(map(varying.plain, found)) for each, found in names.items()}
+        )
+
+    def _with_variables(self, posed: Posed, names: dict[Variable, set[str]]) -> Iterator[Posed]:
+        claim = posed.claim
+        if not isinstance(claim, tree.Proportional | tree.UpToConstant):
+            yield posed
+            return
+        if claim.variables:
+            stated = tuple(named(each.symbol.name) for each in claim.variables)
+        else:
+            stated = self.context.declarations.varying
+        real = {
+            each: found
+            for each, found in names.items()
+            if not each.symbol.is_integer or isinstance(each.symbol, sympy.IndexedBase)
+        }
+        present = {name for found in names.values() for name in found}
+        meant, is_stated = varying.candidates(self.head, stated, present)
+        if not is_stated:
+            shared = set(free_variables(claim.right)) & set(real)
+            meant[0] = frozenset(name for each in shared for name in names[each])
+        for each in meant:
+            variables = tuple(variable for variable, found in names.items() if found & each)
+            if variables:
+                listed = ", ".join(show(named(name)) for name in sorted(each))
+                others = () if is_stated and len(meant) == 1 else tuple(real)
+                yield replace(
+                    posed,
+                    claim=replace(claim, variables=variables),
+                    conditions=(f"as a function of {listed}", *posed.conditions),
+                    other_variables=others,
+                )
+
+
+def _bare_variables(model: Model | None, whole: Node) -> list[str]:
+    members = {
+        part.base
+        for part in descendants(whole)
+        if isinstance(part, Subscripted) and part.name not in (model.names if model else ())
+    }
+    return [name for name in (model.names if model else ()) if name not in members]
+
+
+def _inexact(stand_ins: StandIns, model: Model | None) -> str:
+    if stand_ins.loose:
+        return "it depends on the range of a sum or an integral, or on the terms within it"
+    if model is not None and stand_ins.names:
+        return "it depends on terms that have no formula here"
+    return ""
+
+
+def _for_all_members(condition: Node, families: set[str]) -> Node:
+    members = (
+        part
+        for part in descendants(condition)
+        if isinstance(part, Subscripted) and part.base in families
+    )
+    indices = {name for part in members for name in names_in(*part.indices)} & set("ijk")
+    for index in sorted(indices & set(unbound_names(condition))):
+        condition = tree.ForAll(condition, named(index))
+    return condition
+
+
+def _is_covariance(variable: Variable) -> bool:
+    symbol = variable.symbol
+    return (
+        isinstance(symbol, sympy.MatrixSymbol)
+        and symbol.is_square
+        and bool(_COVARIANCE.match(symbol.name))
+    )
+
+
+def _domains(variables: Sequence[Variable]) -> list[str]:
+    kinds: dict[str, list[str]] = {}
+    for variable in variables:
+        symbol = variable.symbol
+        name = show(named(symbol.name))
+        if isinstance(symbol, sympy.MatrixSymbol):
+            kind = (
+                "is a vector"
+                if symbol.shape[1] == 1
+                else "is a square matrix"
+                if symbol.is_square
+                else "is a matrix"
+            )
+        else:
+            name += "[·]" * isinstance(symbol, sympy.IndexedBase)
+            kind = (
+                "> 0"
+                if not symbol.is_integer
+                else "= 1, 2, …"
+                if symbol.is_positive
+                else "is whole"
+            )
+        kinds.setdefault(kind, []).append(name)
+    return [
+        f"{', '.join(names)} {kind}"
+        if len(names) == 1 or kind[0] != "i"
+        else f"each of {', '.join(names)} {kind}"
+        for kind, names in kinds.items()
+    ]

@@ -1,0 +1,1 @@
+"""Finds the formulas, macros and annotations of a document, and follows its includes."""
