@@ -1,0 +1,1 @@
+"""The trusted core: rules that establish a claim on its whole domain."""

@@ -1,0 +1,73 @@
+"""Is a value zero? Clear its denominators, and use the relations between its atoms."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from proofnotes.checker.proof import big_relations
+from proofnotes.checker.proof.rational import base_of, factored, together
+from proofnotes.checker.proof.values import NIL, Atom, Unproved, Value
+
+if TYPE_CHECKING:
+    from proofnotes.checker.proof.context import Context
+
+ROUNDS = 4
+
+
+def simplify(value: Value, ctx: Context) -> Value:
+    """An equal value, often with fewer atoms."""
+    for _ in range(ROUNDS):
+        before = value
+        if ctx.rewrites and any(atom in ctx.rewrites for atom in value.nested_atoms()):
+            with suppress(Unproved):
+                value = ctx.substitute(value, {})
+        for kind in dict.fromkeys(map(type, value.atoms)):
+            if kind.tidy.__func__ is not Atom.tidy.__func__:  # type: ignore[attr-defined]
+                with suppress(Unproved):
+                    value = kind.tidy(value, ctx)
+        if value == before:
+            break
+    return value
+
+
+def is_zero(value: Value, ctx: Context) -> bool:
+    for _ in range(ROUNDS):
+        ctx.spend(len(value.terms))
+        before = value
+        common, value = together(simplify(value, ctx))
+        if not value or any(ctx.glance(base_of(atom)) <= NIL for atom in common):
+            return True
+        if value == before:
+            break
+    if value.rational is not None:
+        return False
+    return _by_given_equations(value, ctx) or big_relations.vanishes(value, ctx)
+
+
+def _by_given_equations(value: Value, ctx: Context) -> bool:
+    """Use the equations that could not be solved for an atom."""
+    if ctx.glance(value) <= NIL:
+        return True
+    equations = [together(fact) for fact, allowed in ctx.facts if allowed == NIL]
+    for common, equation in equations:
+        if equation and all(ctx.is_nonzero(base_of(atom)) for atom in common):
+            value = _remainder(value, equation, ctx)
+    return bool(equations) and (
+        not value or any(ctx.glance(base) <= NIL for base in factored(value, ctx)[1])
+    )
+
+
+def _remainder(value: Value, equation: Value, ctx: Context) -> Value:
+    """A nonzero multiple of the value, less a multiple of the equation."""
+    for atom in reversed(equation.atoms):
+        divisor, terms = equation.coefficients(atom), value.coefficients(atom)
+        if atom.folds or not divisor or not terms or 0 in ctx.glance(divisor[-1]):
+            continue
+        while terms and len(terms) >= len(divisor):
+            shift = atom.value ** (len(terms) - len(divisor))
+            value = value * divisor[-1] - equation * terms[-1] * shift
+            ctx.spend(1 + len(value.terms))
+            terms = value.coefficients(atom)
+        break
+    return value
