@@ -40,7 +40,9 @@ def is_about_probabilities_alone(node: Node) -> bool:
     if isinstance(node, tree.Link | tree.Mul | tree.Div):
         return all(map(is_about_probabilities_alone, children(node)))
     items = written_items(node)
-    return isinstance(node, tree.Probability) and not any(isinstance(x, tree.Relation) for x in items)
+    return isinstance(node, tree.Probability) and not any(
+        isinstance(x, tree.Relation) for x in items
+    )
 
 
 def conjuncts(statements: Iterable[Node]) -> Iterator[Node]:
@@ -66,7 +68,9 @@ def written_items(node: Node) -> tuple[Node, ...]:
     return ()
 
 
-def targets(link: tree.Proportional | tree.UpToConstant | tree.SameOptimiser) -> tuple[Variable, ...]:
+def targets(
+    link: tree.Proportional | tree.UpToConstant | tree.SameOptimiser,
+) -> tuple[Variable, ...]:
     return (link.variable,) if isinstance(link, tree.SameOptimiser) else link.variables
 
 
@@ -171,7 +175,11 @@ class Variables:
         if name is None:
             return None
         is_whole = isinstance(binder, tree.Integral) or self.random[name].symbol.is_integer
-        if is_whole and self._bounds(name, binder.lower, 1) and self._bounds(name, binder.upper, -1):
+        if (
+            is_whole
+            and self._bounds(name, binder.lower, 1)
+            and self._bounds(name, binder.upper, -1)
+        ):
             return name
         raise UnsupportedError(
             f"the limits may not cover all values of {name}: "
@@ -222,7 +230,9 @@ class Variables:
     def _member_ranges(self, plates: list[str]) -> Iterator[tuple[Node, Node]]:
         for node in self.nodes:
             if isinstance(node, tree.Sum | tree.Product) and node.lower and node.upper:
-                members = [each for each in descendants(node.body) if isinstance(each, tree.Indexed)]
+                members = [
+                    each for each in descendants(node.body) if isinstance(each, tree.Indexed)
+                ]
                 if any(
                     isinstance(each.base, Variable)
                     and self.copied(each.base) in plates
@@ -250,7 +260,9 @@ class Variables:
     def _indices(self) -> Iterator[Variable]:
         for node in self.nodes:
             if isinstance(node, Variable) and isinstance(node.symbol, sympy.IndexedBase):
-                yield from (v for size in node.symbol.shape or () for v in free_variables(from_sympy(size)))
+                yield from (
+                    v for size in node.symbol.shape or () for v in free_variables(from_sympy(size))
+                )
             if isinstance(node, tree.Indexed):
                 yield from (each for index in node.indices for each in free_variables(index))
             elif isinstance(node, tree.Sum | tree.Product) and node.lower and node.upper:

@@ -42,7 +42,9 @@ class Definedness:
         ):
             first, *others = (self._split_log(part, binders) for part in children(operand))
             self.facts.use("log of a product")
-            return tree.Add((first, *(others if isinstance(operand, tree.Mul) else map(tree.Neg, others))))
+            return tree.Add(
+                (first, *(others if isinstance(operand, tree.Mul) else map(tree.Neg, others)))
+            )
         if isinstance(operand, tree.Pow) and not is_probabilistic(operand):
             if self._holds(tree.Relation(operand.base, ZERO, ">"), binders):
                 return tree.Mul((operand.exponent, self._split_log(operand.base, binders)))

@@ -69,7 +69,9 @@ def _base(item: Node) -> Node:
 
 def _are_own_values(items: tuple[Node, ...], variables: Variables) -> bool:
     bases = map(_base, items)
-    are_plain = all(isinstance(each, Variable) and name_of(each) in variables.random for each in bases)
+    are_plain = all(
+        isinstance(each, Variable) and name_of(each) in variables.random for each in bases
+    )
     return are_plain and len(items) == len(set(items)) <= 6
 
 

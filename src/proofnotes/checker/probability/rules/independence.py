@@ -58,7 +58,9 @@ class Independences:
             return [(a, b, rest), (a, c, rest | {b})]
         return []
 
-    def supposed(self, first: Collection[Site], second: Collection[Site], given: Collection[Site]) -> bool:
+    def supposed(
+        self, first: Collection[Site], second: Collection[Site], given: Collection[Site]
+    ) -> bool:
         return bool(self) and all(each in self._known for each in _triples((first, second, given)))
 
     def pruned(self, network: Network) -> Network:

@@ -42,7 +42,9 @@ class Network:
             found += [parent for parent in self.parents_of(site) if parent not in found]
         return found
 
-    def separates(self, first: Iterable[Site], second: Iterable[Site], given: Iterable[Site]) -> bool:
+    def separates(
+        self, first: Iterable[Site], second: Iterable[Site], given: Iterable[Site]
+    ) -> bool:
         """d-separation. Sites with different indices must be different members."""
         sets = [set(first), set(second), set(given)]
         sites = self.ancestry(site for each in sets for site in each)

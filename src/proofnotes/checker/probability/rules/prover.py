@@ -13,7 +13,12 @@ from proofnotes.checker.probability.rules.links import link_holds
 from proofnotes.checker.probability.rules.network import Network, Site
 from proofnotes.checker.probability.rules.reading import Reader, site_of
 from proofnotes.checker.probability.rules.terms import Member, Unproved
-from proofnotes.checker.probability.variables import Variables, conjuncts, is_about_probabilities_alone, is_probabilistic
+from proofnotes.checker.probability.variables import (
+    Variables,
+    conjuncts,
+    is_about_probabilities_alone,
+    is_probabilistic,
+)
 from proofnotes.errors import ProofnotesError
 from proofnotes.formulas import tree
 from proofnotes.formulas.to_sympy import to_sympy

@@ -48,7 +48,12 @@ class Sums:
         factors = []
         for factor in Mul.make_args(term):
             base, exponent = factor.as_base_exp()
-            if isinstance(base, Total) and exponent.is_Integer and exponent > 0 and base.has(*atoms):
+            if (
+                isinstance(base, Total)
+                and exponent.is_Integer
+                and exponent > 0
+                and base.has(*atoms)
+            ):
                 factors += [self._body(base) for _ in range(exponent)]
             else:
                 factors.append(factor)

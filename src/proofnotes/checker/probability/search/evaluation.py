@@ -72,7 +72,9 @@ class Evaluator:
             case tree.Apply():
                 return self._arbitrary(node, scope)
             case tree.Product(body):
-                return math.prod((self.value(body, each) for each in self.steps(node, scope)), start=ONE)
+                return math.prod(
+                    (self.value(body, each) for each in self.steps(node, scope)), start=ONE
+                )
             case tree.Sum() | tree.Integral():
                 return self._total(node, scope)
             case tree.Moment():
@@ -152,7 +154,9 @@ class Evaluator:
                 arguments += [scope(each, index) for _, index in self.table.sites(name)]
             else:
                 arguments.append(scope(each, None))
-        exact = (each if isinstance(each, fmpq) else each.str(30, radius=False) for each in arguments)
+        exact = (
+            each if isinstance(each, fmpq) else each.str(30, radius=False) for each in arguments
+        )
         key = ("function", node.function, *exact)
         if key not in self.table.numbers:
             self.table.numbers[key] = self._first_guess(node, scope)
@@ -175,7 +179,9 @@ class Evaluator:
         name = self._ranges[id(node)][1]
         if name is None:
             if isinstance(node, tree.Integral):
-                raise UnsupportedError(f"an integral over {node.variable.symbol}, which is not random")
+                raise UnsupportedError(
+                    f"an integral over {node.variable.symbol}, which is not random"
+                )
             return sum((self.value(node.body, each) for each in self.steps(node, scope)), ZERO)
         sites, domain, total = self.table.sites(name), self.table.domains[name], ZERO
         for row in self.table.rows(sites):
@@ -189,14 +195,18 @@ class Evaluator:
         sites: list[Site] = []
         while True:
             try:
-                samples = [self._sample(node, known, sites, row, scope) for row in self.table.rows(sites)]
+                samples = [
+                    self._sample(node, known, sites, row, scope) for row in self.table.rows(sites)
+                ]
                 break
             except _Unlisted as missing:
                 sites.append(missing.args[0])
         means = [sum((w * v[k] for w, v in samples), ZERO) / evidence for k in (0, -1)]
         if node.name == "E":
             return means[0]
-        return sum((w * (v[0] - means[0]) * (v[-1] - means[1]) for w, v in samples), ZERO) / evidence
+        return (
+            sum((w * (v[0] - means[0]) * (v[-1] - means[1]) for w, v in samples), ZERO) / evidence
+        )
 
     def _sample(
         self, node: tree.Moment, known: dict[Site, int], sites: list[Site], row: Row, scope: Scope

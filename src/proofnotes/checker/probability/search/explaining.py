@@ -55,7 +55,10 @@ def _joint_table(world: Statements) -> JointTable:
     def of(sites: list[Site]) -> JointTable:
         sites = sorted(sites, key=lambda site: (order.index(site[0]), site[1]))
         rows = [
-            (tuple(_plain(table.domains[s[0]][k]) for s, k in zip(sites, row, strict=True)), fraction(p))
+            (
+                tuple(_plain(table.domains[s[0]][k]) for s, k in zip(sites, row, strict=True)),
+                fraction(p),
+            )
             for row, p in sorted(table.marginal(tuple(sites)).items())
             if p
         ]
@@ -128,7 +131,9 @@ def _slips(claim: Node, world: Statements, worlds: Worlds) -> Iterator[str]:
                 if holds(mended):
                     yield f"the {side} side lacks a factor of {printed(factor).text}"
         match claim.left, claim.right:
-            case tree.Probability(a, b), tree.Probability(c, d) if set(a) & set(d) and set(b) & set(c):
+            case tree.Probability(a, b), tree.Probability(c, d) if set(a) & set(d) and set(b) & set(
+                c
+            ):
                 yield "the outcome and the condition are swapped: Bayes' rule relates the two"
     if holds(claim, edge_share=0):
         yield "this would hold if the variables were independent, which the model does not say"

@@ -12,7 +12,11 @@ from proofnotes.checker.probability.search import pools
 from proofnotes.checker.probability.search.evaluation import Scope
 from proofnotes.checker.probability.search.statements import Statements
 from proofnotes.checker.probability.search.tables import Null
-from proofnotes.checker.probability.variables import is_about_probabilities_alone, is_probabilistic, name_of
+from proofnotes.checker.probability.variables import (
+    is_about_probabilities_alone,
+    is_probabilistic,
+    name_of,
+)
 from proofnotes.formulas import tree
 from proofnotes.formulas.tree import Node, Variable
 from proofnotes.formulas.walk import descendants, free_variables
@@ -26,7 +30,9 @@ def fit(world: Statements, given: list[Node]) -> bool:
     """Draw parameters and domains, then solve for what the equations fix. All is checked after."""
     variables, table = world.variables, world.table
     hypotheses = [each for each in given if is_probabilistic(each)]
-    conditions = [each for each in given if each not in hypotheses and not variables.mentioned(each)]
+    conditions = [
+        each for each in given if each not in hypotheses and not variables.mentioned(each)
+    ]
     equations = [each for each in conditions + hypotheses if _is_solvable(each)]
     table.size = lambda plate: world.index(variables.size(plate), world.parameter)
     for draw in range(MOST_DRAWS):
@@ -46,7 +52,9 @@ def fit(world: Statements, given: list[Node]) -> bool:
         table.ancestry((name, None) for name in table.random.sample(names, len(names)))
     if not all(_solve(world, equations[: count + 1]) for count in range(len(equations))):
         return False
-    return _is_sound(world) and all(world.holds(x, world.parameter) for x in conditions + hypotheses)
+    return _is_sound(world) and all(
+        world.holds(x, world.parameter) for x in conditions + hypotheses
+    )
 
 
 def _is_solvable(statement: Node) -> bool:
@@ -79,13 +87,17 @@ def _domain(world: Statements, name: str) -> list[Real]:
     ]
     pool = pools.SMALL
     if table.plan.spread:
-        pool = table.random.choice([pools.UNIT, pools.UNIT, pools.SMALL[:2], pools.WIDE, pools.WIDE])
+        pool = table.random.choice(
+            [pools.UNIT, pools.UNIT, pools.SMALL[:2], pools.WIDE, pools.WIDE]
+        )
         pool = table.random.sample(pool, len(pool))
     pool = pool + pools.SMALL + pools.UNIT + pools.near_thresholds(variables.support(name))
     named = [each for each in named if isinstance(each, fmpq)]
     candidates = pools.allowed(variables.random[name], named + pool + pools.WIDE)
     size = max(2, len(set(named)) + table.plan.seed % 2 * table.plan.spread)
-    is_whole = name in variables.plates and any(item.index is None for item in variables.items if item.name == name)
+    is_whole = name in variables.plates and any(
+        item.index is None for item in variables.items if item.name == name
+    )
     if table.plan.spread and not is_whole and table.random.random() < 1.4 / len(variables.random):
         size = max(size, 3)
     inside = (each for each in candidates if _in_support(world, name, each))
@@ -124,11 +136,15 @@ def _solve(world: Statements, equations: list[Node]) -> bool:
             if len(keys) > MOST_UNKNOWNS or _is_fixed(world, keys[0]):
                 continue
             old = {key: table.numbers[key] for key in keys}
-            with suppress(Undefined, Null, TypeError):  # TypeError: a ball, where fractions are needed
+            with suppress(
+                Undefined, Null, TypeError
+            ):  # TypeError: a ball, where fractions are needed
                 slopes = []
                 for key in keys:
                     table.change(old | {key: old[key] + NUDGE})
-                    slopes.append([(new - gap) / NUDGE for new, gap in zip(gaps(), before, strict=False)])
+                    slopes.append(
+                        [(new - gap) / NUDGE for new, gap in zip(gaps(), before, strict=False)]
+                    )
                 steps = _least_change(slopes, before)
                 table.change({key: old[key] - step for key, step in zip(keys, steps, strict=True)})
                 if _is_sound(world) and is_met():
@@ -146,7 +162,9 @@ def _take_root(world: Statements, equation: Node) -> bool:
     if isinstance(equation, tree.Relation):
         for side, other in ((equation.left, equation.right), (equation.right, equation.left)):
             match side:
-                case tree.Pow(Variable() as root, tree.Number(2)) if not world.variables.copied(root):
+                case tree.Pow(Variable() as root, tree.Number(2)) if not world.variables.copied(
+                    root
+                ):
                     square = world.value(other, next(world.each_point(world.parameter)))
                     world.table.change({("parameter", root, None): call("sqrt", square)})
                     return True
@@ -177,7 +195,9 @@ def _is_sound(world: Statements) -> bool:
             totals[key[:-1]] = totals.get(key[:-1], 0) + value
             if value < 0 or totals[key[:-1]] > 1:
                 return False
-        elif not pools.allowed(key[1], [value if isinstance(value, fmpq) else NUDGE * world.sign(value)]):
+        elif not pools.allowed(
+            key[1], [value if isinstance(value, fmpq) else NUDGE * world.sign(value)]
+        ):
             return False
     domains = world.table.domains.items()
     return all(_in_support(world, name, value) for name, domain in domains for value in domain)

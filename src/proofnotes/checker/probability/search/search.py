@@ -9,7 +9,12 @@ import flint
 from proofnotes.checker.numeric.arithmetic.failures import Imprecise, Undefined, Unknown
 from proofnotes.checker.probability.search.explaining import refutation, table_size
 from proofnotes.checker.probability.search.fitting import fit
-from proofnotes.checker.probability.search.statements import DIGITS, Failure, Statements, product_form
+from proofnotes.checker.probability.search.statements import (
+    DIGITS,
+    Failure,
+    Statements,
+    product_form,
+)
 from proofnotes.checker.probability.search.tables import Null, Plan, Style, Table, Work
 from proofnotes.checker.probability.variables import Variables, conjuncts, is_probabilistic
 from proofnotes.checker.verdict import Evidence
@@ -57,6 +62,7 @@ def _cases(claim: Node) -> Iterator[tuple[list[Node], Node]]:
 
 def _plain_plans(has_hypotheses: bool) -> Iterator[Plan]:
     """Fair bits, their copies and their parities; then chances in quarters."""
+    yield Plan(0, ("copy",))
     styles: tuple[Style, Style] = ("uniform", "parity")
     for seed, pattern in enumerate(product(styles, repeat=3)):
         yield Plan(seed, (pattern[-1], *pattern))

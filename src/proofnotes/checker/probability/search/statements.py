@@ -91,7 +91,9 @@ class Statements(Evaluator):
             if variable in self.variables.indices:
                 edges = [pools.SMALL[0], -pools.COUNTS[0]] * spread + self.extra_values
                 pool = pools.COUNTS[: 2 + spread] + edges * bool(variable.symbol.is_integer)
-            choices = pools.allowed(variable, pool) or pools.allowed(variable, pools.UNIT + pools.WIDE)
+            choices = pools.allowed(variable, pool) or pools.allowed(
+                variable, pools.UNIT + pools.WIDE
+            )
             if not choices:
                 raise Null
             self.table.numbers[key] = self.table.random.choice(choices)
@@ -107,13 +109,18 @@ class Statements(Evaluator):
         return 0
 
     def each_point(
-        self, scope: Scope, is_sample: bool = False, owns: Callable[[Variable], object] | None = None
+        self,
+        scope: Scope,
+        is_sample: bool = False,
+        owns: Callable[[Variable], object] | None = None,
     ) -> Iterator[Point]:
         """All points in turn, or a sample where they are many. The caller must use each one."""
         path: list[int] = []
         for number in range(MOST_POINTS if is_sample else MOST_ROWS):
             is_far = is_sample and number >= MOST_POINTS * 2 // 3
-            point = Point(self.table, None if is_far else path, owns or self.variables.copied, scope)
+            point = Point(
+                self.table, None if is_far else path, owns or self.variables.copied, scope
+            )
             yield point
             if not is_far and not (path := point.next_path()):
                 return
@@ -129,10 +136,14 @@ class Statements(Evaluator):
         except Undefined:
             return False
 
-    def first_failure(self, claim: Node, scope: Scope, filters: list[Node], is_sample: bool) -> Failure | None:
+    def first_failure(
+        self, claim: Node, scope: Scope, filters: list[Node], is_sample: bool
+    ) -> Failure | None:
         for point in self.each_point(scope, is_sample):
             try:
-                if all(self.holds(each, point) for each in filters) and (found := self.failure(claim, point)):
+                if all(self.holds(each, point) for each in filters) and (
+                    found := self.failure(claim, point)
+                ):
                     return replace(found, values=point.values | found.values)
             except Null:
                 continue
@@ -162,7 +173,9 @@ class Statements(Evaluator):
             case tree.Truth(value):
                 holds = value
             case _:
-                raise UnsupportedError(f"{type(claim).__name__} is not supported among probabilities")
+                raise UnsupportedError(
+                    f"{type(claim).__name__} is not supported among probabilities"
+                )
         return None if holds else Failure(False, True)
 
     def sides(self, claim: tree.Link, scope: Scope) -> list[Real]:
@@ -178,7 +191,11 @@ class Statements(Evaluator):
 
     def _relation(self, claim: tree.Relation, scope: Scope) -> Failure | None:
         left, right = self.sides(claim, scope)
-        if left is None or right is None or self.sign(left - right) not in _ALLOWED_SIGNS[claim.sign]:
+        if (
+            left is None
+            or right is None
+            or self.sign(left - right) not in _ALLOWED_SIGNS[claim.sign]
+        ):
             return Failure(left, right)
         self.points += 1
         return None
@@ -218,7 +235,9 @@ class Statements(Evaluator):
     def _other_optimiser(self, claim: tree.SameOptimiser, curve: list[Failure]) -> Failure | None:
         def best(values: list[Real], sense: tree.Sense) -> list[int]:
             worse = -1 if sense == "max" else 1
-            return [k for k, x in enumerate(values) if all(self.sign(x - y) != worse for y in values)]
+            return [
+                k for k, x in enumerate(values) if all(self.sign(x - y) != worse for y in values)
+            ]
 
         lefts, rights = [x.left for x in curve], [x.right for x in curve]
         if not self.table.plan.is_generic and not all(map(any, (lefts, rights))):

@@ -18,7 +18,7 @@ from proofnotes.checker.probability.variables import Variables
 
 Site = tuple[str, int | None]
 Row = tuple[int, ...]
-Style = Literal["uniform", "parity", "quarters", "generic", "extreme", "sparse"]
+Style = Literal["uniform", "copy", "parity", "quarters", "generic", "extreme", "sparse"]
 
 MOST_WORK = 600_000
 MOST_ROWS = 2048
@@ -173,13 +173,16 @@ class Table:
             styles = self.plan.styles
             style = self._styles.setdefault(owner, styles[len(self._styles) % len(styles)])
             weights = self._weights(style, len(keys) + 1, parents)
-            self.numbers.update(zip(keys, (fmpq(w, sum(weights)) for w in weights[1:]), strict=True))
+            self.numbers.update(
+                zip(keys, (fmpq(w, sum(weights)) for w in weights[1:]), strict=True)
+            )
         chances = [self.numbers[key] for key in keys]
         return [ONE - sum(chances, ZERO), *chances]
 
     def _weights(self, style: Style, count: int, parents: Row) -> list[int]:
-        if style == "parity" and parents:
-            return [int(place == sum(parents) % count) for place in range(count)]
+        if style in ("copy", "parity") and parents:
+            total = parents[-1] if style == "copy" else sum(parents)
+            return [int(place == total % count) for place in range(count)]
         if style == "quarters":
             first = self.random.randint(1, 3)
             return [first, 4 - first, *[1] * count][:count]
@@ -187,4 +190,6 @@ class Table:
         return weights if any(weights) else [1] * count
 
     def volume(self, places: dict[Site, int]) -> Real:
-        return math.prod((self.width(name, place) for (name, _), place in places.items()), start=ONE)
+        return math.prod(
+            (self.width(name, place) for (name, _), place in places.items()), start=ONE
+        )
