@@ -76,10 +76,10 @@ def test_a_reference_to_another_page_has_a_preview(on_disk):
 def test_the_theme_changes_figures_and_formulas_and_is_remembered(on_disk):
     page = on_disk.open("coin.html")
     blue = page.locator('.katex-html [style*="blue"]').first
-    expect(blue).to_have_css("color", "rgb(0, 104, 176)")
+    expect(blue).to_have_css("color", "rgb(12, 109, 204)")
     page.get_by_title("Toggle dark mode").click()
     on_disk.open("coin.html")
-    expect(blue).to_have_css("color", "rgb(98, 184, 240)")
+    expect(blue).to_have_css("color", "rgb(133, 196, 255)")
     assert "-dark.svg" in page.get_attribute("#fig-coin-peak img:visible", "src")
 
 

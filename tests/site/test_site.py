@@ -72,6 +72,17 @@ def test_an_edit_renders_one_page_and_reaches_the_others(built, course, toolchai
     assert b"Wombats" in files["search.json"]
 
 
+def test_a_new_appendix_renders_alone_and_joins_every_sidebar(built, course, toolchain):
+    settings = course / "_quarto.yml"
+    settings.write_text(settings.read_text().replace("ledger.qmd", "ledger.qmd, more.qmd"))
+    (course / "more.qmd").write_text("# Yet more")
+    files, stale = rebuilt(built, course, toolchain)
+    assert stale == ["site: more", "formulas: more"]
+    assert b'href="../more.html"' in files["part/live.html"]
+    assert b'href="more.html" class="pagination-link" rel="next"' in files["ledger.html"]
+    assert b'href="ledger.html" class="pagination-link" rel="prev"' in files["more.html"]
+
+
 def test_the_search_index_has_sections_and_reasons(built):
     entries = {each["href"]: each for each in json.loads(built.files["search.json"])}
     assert entries["coin.html"]["title"] == "1 Tossing a coin with bias λ"

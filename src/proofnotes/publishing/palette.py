@@ -1,7 +1,7 @@
 """One set of colours for formulas, figures and sliders.
 
-The hues follow Okabe and Ito's, which stay apart for colour-blind readers. Each is darkened or
-lightened until text in it has a contrast of at least 4.5 to 1 on its page.
+Every two stay apart under simulated protanopia, deuteranopia and tritanopia, and text in each has
+a contrast of at least 4.5 to 1 on its page.
 """
 
 from collections.abc import Mapping
@@ -21,11 +21,11 @@ class Palette:
 
 LIGHT = Palette(
     colours={
-        "blue": "#0068b0",
+        "blue": "#0c6dcc",
         "orange": "#b05a00",
-        "green": "#00785a",
-        "purple": "#9c4a9e",
-        "red": "#b3182b",
+        "green": "#116c42",
+        "purple": "#9a4a9b",
+        "red": "#a20026",
         "grey": "#646b75",
     },
     paper="#ffffff",
@@ -36,12 +36,12 @@ LIGHT = Palette(
 
 DARK = Palette(
     colours={
-        "blue": "#62b8f0",
+        "blue": "#85c4ff",
         "orange": "#f0ab3c",
-        "green": "#3ecfa0",
-        "purple": "#dc9ede",
+        "green": "#55e9b4",
+        "purple": "#bc83c4",
         "red": "#ff8478",
-        "grey": "#a4acb8",
+        "grey": "#a6a9b0",
     },
     paper="#15181e",
     ink="#e2e5ea",

@@ -16,7 +16,10 @@ _FENCE = re.compile(
     rf"^(?P<margin>[ \t]*):{{3,}}+[ \t]*(?P<attributes>{BRACES}|\{{[^{{}}]*\}}|[\w.-]+)?[ \t:]*$",
     re.MULTILINE,
 )
-_HEADING = rf"^(?P<hashes>#{{1,6}})[ \t]+(?P<title>.*?)[ \t#]*(?P<options>{BRACES})?[ \t]*$"
+_HEADING = (
+    rf"^(?P<hashes>#{{1,6}})[ \t]++(?P<title>(?:[ \t]*+\S)*?)"
+    rf"(?:[ \t]++#++)?[ \t]*+(?P<options>{BRACES})?[ \t]*+$"
+)
 # Other braces at the end of a heading are text, or belong to a span or a link.
 _OWN_OPTIONS = re.compile(r"(?<![\])])\{\s*([-#.]|\S+=)")
 _UNDERLINED = re.compile(r"(?:\A\n*|(?<=\n\n))(\w.*)\n(={3,}|-{3,})[ \t]*(?=\n\n|\n?\Z)")
@@ -25,7 +28,7 @@ _IMAGE = (
     rf"(?=\{{[^}}]*#fig-)(?P<image>{BRACES}|\{{[^{{}}]*\}})[ \t]*$"
 )
 _CAPTION = (
-    r"^[ \t]*(?:Table)?:[ \t]+(?P<words>(?:.|\n(?!\n))*?)[ \t]*"
+    r"^[ \t]*(?:Table)?:[ \t]+(?P<words>(?:.|\n(?![\n:]))*?)[ \t]*"
     rf"(?=\{{[^}}]*#tbl-)(?P<table>{BRACES})[ \t]*$"
 )
 _BLOCK = re.compile(f"{_HEADING}|{_IMAGE}|{_CAPTION}", re.MULTILINE)

@@ -101,7 +101,9 @@ def _fill_page(settings: Settings, entry: contents.Page, materials: Materials) -
     heading = _take_title(body, metadata)
     title = heading.target.title or (settings.title if entry.stem == "index" else entry.stem)
     label = heading.target.label
-    target = Target(label or label_for("sec", entry.stem), "", "", entry.stem, title, not label)
+    target = Target(
+        label or label_for("sec", entry.stem), "", "", entry.stem, title, not label, True
+    )
     markdown = "".join(piece for piece in walk(body) if isinstance(piece, str))
     resources = gather(settings.root, entry.name, [*mentions_in(markdown), *strings_in(metadata)])
     file = next(iter(stash.texts))

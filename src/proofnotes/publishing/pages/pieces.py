@@ -36,6 +36,7 @@ class Target:
     title: str = ""
     # The label was made from a name, so a second placement may take another.
     by_default: bool = False
+    is_page: bool = False
 
     @property
     def name(self) -> str:

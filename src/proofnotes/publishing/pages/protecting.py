@@ -2,6 +2,7 @@
 
 import re
 
+from proofnotes.errors import ProofnotesError
 from proofnotes.publishing.pages.attributes import BRACES, Attributes
 from proofnotes.publishing.pages.pieces import Math, Target
 from proofnotes.publishing.pages.stash import Stash
@@ -10,7 +11,7 @@ FENCED_CODE = (
     r"^[ \t>]*(?P<fence>(?P<tick>[`~])(?P=tick){2,}+)(?P<info>[^`\n]*)\n"
     r"(?P<code>(?:.*\n)*?)[ \t>]*(?P=fence)(?P=tick)*[ \t]*$"
 )
-COMMENT = r"(?P<comment><!--(?s:.*?)-->)"
+COMMENT = r"(?P<comment><!--(?s:.*?)(?:-->|\Z))"
 # A line break that does not end the paragraph.
 _WRAP = r"\n(?![ \t]*\n)"
 _ENVIRONMENTS = "equation|align|alignat|gather|multline|eqnarray|flalign"
@@ -25,7 +26,7 @@ _PROTECTED = re.compile(
             r"\{\{<.*?>\}\}",
             r"(?<![\w(\"'])https?://[^\s<>\])$]+",
             rf"(?P<environment>\\begin\{{(?P<name>(?:{_ENVIRONMENTS})\*?)\}}"
-            r"(?s:.*?)\\end\{(?P=name)\})",
+            r"(?s:(?!\\begin\{(?P=name)\}).)*?\\end\{(?P=name)\})",
             rf"\$\$(?P<display>(?:[^$\\\n]|\\(?s:.)|\$(?!\$)|{_WRAP})++)\$\$"
             rf"(?:[ \t]*\n?[ \t]*(?=\{{[^}}]*#eq-)(?P<label>{BRACES}))?",
             r"\$(?![\s$])(?P<inline>(?:\\text\{[^{}]*\}|[^$\\\n]|\\(?s:.)|"
@@ -41,6 +42,9 @@ _CELL_LABEL = re.compile(r"^#\| *label: *((fig|tbl)-[\w-]+) *\n", re.MULTILINE)
 def protect(text: str, stash: Stash) -> str:
     def replace(match: re.Match[str]) -> str:
         if match["comment"]:
+            if not match[0].endswith("-->"):
+                source = stash.locate(match[0].partition("\n")[0])
+                raise ProofnotesError("This comment is never closed. End it with -->.", source)
             # A comment would reach the page's source, with any solution that was commented out.
             return "<!-- -->"
         if match["fence"]:
@@ -52,6 +56,7 @@ def protect(text: str, stash: Stash) -> str:
         line = text[text.rfind("\n", 0, match.start()) + 1 : match.start()]
         if line.lstrip().startswith(">"):
             latex = re.sub(r"\n[ \t>]*", "\n", latex)
+        latex = re.sub(r"\n\s*\n", "\n", latex)  # between dollars, it would end the paragraph
         label = Attributes.read(match["label"] or "").label
         target = Target(label, "") if label else None
         return stash.keep(Math(latex.strip(), stash.locate(match[0]), not match["inline"], target))

@@ -21,7 +21,7 @@ from proofnotes.publishing.settings import Settings
 from proofnotes.text_files import read_text
 
 INCLUDE = re.compile(
-    r"""<!--(?s:.*?)-->|^[ \t]*\{\{<\s*include\s+["']?(?P<file>.+?)["']?\s*>\}\}[ \t]*$""",
+    r"""<!--(?s:.*?)(?:-->|\Z)|^[ \t]*\{\{<\s*include\s+["']?(?P<file>.+?)["']?\s*>\}\}[ \t]*$""",
     re.MULTILINE,
 )
 JINJA_INCLUDE = re.compile(r"""<%-?\s*(?:include|import|from|extends)\s+["'](?P<file>.+?)["']""")

@@ -6,7 +6,8 @@ from html import unescape
 
 from proofnotes.errors import ProofnotesError
 from proofnotes.publishing.site.assets import KATEX, OURS
-from proofnotes.publishing.site.slots import SlotWriter
+from proofnotes.publishing.site.navigation import Entry
+from proofnotes.publishing.site.slots import SlotWriter, macros
 from proofnotes.publishing.site.staging import ID_PREFIX, SLOT, Staged
 
 # Each is a pattern in what Quarto writes, and what takes its place.
@@ -17,8 +18,6 @@ _EDITS = [
     (r'(/quarto-html/quarto.js") type="module"', r'\1 defer=""'),
     # The choice of theme is kept from page to page on disk too.
     (r"return window.location.protocol === 'file:';", "return false;"),
-    # Without this, a screen reader would read out the Markdown of a chapter's title.
-    (r'(class="pagination-link") aria-label="[^"]*"', r"\1"),
     (r'(<a class="(?:sidebar-item|flex-grow-1)[^>]*) role="navigation"', r'\1 role="button"'),
     (rf'id="{ID_PREFIX}', 'id="'),
 ]
@@ -43,6 +42,18 @@ def finished(html: str, staged: Staged, writer: SlotWriter) -> str:
         links.append('<link rel="icon" href="data:,">')  # or the browser asks for one in vain
     links += [f'<script defer src="{writer.root}{path}"></script>' for path in scripts]
     return html.replace("</head>", "\n".join([*links, "</head>"]), 1)
+
+
+def with_navigation(html: str, contents: Entry, writer: SlotWriter) -> str:
+    parts = macros("navigation.html")
+    for pattern, part in (
+        (r'(?s)<div class="sidebar-menu-container">.*?(?=</nav>)', parts.sidebar),
+        (r'(?s)<ol class="breadcrumb">.*?</ol>', parts.breadcrumbs),
+        (r"(?<=</main>)", parts.turns),
+    ):
+        if found := re.search(pattern, html):
+            html = html[: found.start()] + str(part(contents, writer)) + html[found.end() :]
+    return html
 
 
 def unresolved(html: str, staged: Staged) -> Iterator[ProofnotesError]:

@@ -3,6 +3,7 @@
 import json
 import re
 import subprocess
+import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -80,14 +81,19 @@ def check_formulas(jobs: Sequence[Job], folder: Path, toolchain: Toolchain) -> l
     return [{FAULTS: json.dumps(faults).encode()} for faults in json.loads(done.stdout)]
 
 
-def faults_in(output: Files, listed: list[Listed]) -> Iterator[ProofnotesError]:
-    for index, message in json.loads(output.get(FAULTS, b"[]")):
-        advice = (
-            " Define it under `proofnotes: macros:` in _quarto.yml, or correct it."
-            if message.startswith("Undefined control sequence")
-            else ""
-        )
-        formula = " ".join(listed[index].latex.split())
-        yield ProofnotesError(
-            f"This formula cannot be set. {message}.{advice}\n    {formula}", listed[index].source
-        )
+def faults_in(outputs: Sequence[Files], formulas: list[list[Listed]]) -> Iterator[ProofnotesError]:
+    """An unknown command is reported once, where it first appears."""
+    unknown = set()
+    for output, listed in zip(outputs, formulas, strict=True):
+        for index, message in json.loads(output.get(FAULTS, b"[]")):
+            if message in unknown:
+                continue
+            advice = ""
+            if message.startswith("Undefined control sequence"):
+                unknown.add(message)
+                advice = " Correct it, or define it under `proofnotes: macros:` in _quarto.yml."
+            formula = textwrap.shorten(listed[index].latex, 200, placeholder=" ...")
+            yield ProofnotesError(
+                f"This formula cannot be set. {message}.{advice}\n    {formula}",
+                listed[index].source,
+            )

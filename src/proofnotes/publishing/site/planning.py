@@ -17,8 +17,9 @@ from proofnotes.publishing.pages.notes import Notes
 from proofnotes.publishing.pages.resources import gather
 from proofnotes.publishing.settings import Settings
 from proofnotes.publishing.site.assets import made_local, site_files
-from proofnotes.publishing.site.finishing import finished, unresolved
+from proofnotes.publishing.site.finishing import finished, unresolved, with_navigation
 from proofnotes.publishing.site.formula_check import Listed, check_job, faults_in, formulas_of
+from proofnotes.publishing.site.navigation import contents
 from proofnotes.publishing.site.previews import Previews
 from proofnotes.publishing.site.project import copied_files, needs_other_pages, project_files
 from proofnotes.publishing.site.rendering import render_pages
@@ -110,7 +111,7 @@ class _Site:
         pages = [
             (each, files[each.address].decode()) for each in self.staged if each.address in files
         ]
-        faults = [e for pair in zip(checked, self.formulas, strict=True) for e in faults_in(*pair)]
+        faults = list(faults_in(checked, self.formulas))
         raise_all(faults + [fault for staged, html in pages for fault in unresolved(html, staged)])
         return {
             **site_files(self.toolchain, self.notes.macros, self.settings.colours),
@@ -123,6 +124,9 @@ class _Site:
     def _finished(self, pages: list[tuple[Staged, str]]) -> Files:
         writers = {s.page.name: SlotWriter(s.page, self.notes, self.settings) for s, _ in pages}
         texts = {s.page.name: finished(html, s, writers[s.page.name]) for s, html in pages}
+        if self.settings.kind == "book":
+            book = contents(self.notes, self.settings)
+            texts = {name: with_navigation(texts[name], book, writers[name]) for name in texts}
         documents = {name: LexborHTMLParser(html) for name, html in texts.items()}
         previews = Previews(documents)
         files: dict[str, bytes] = {}

@@ -1,6 +1,6 @@
 """The Quarto project in which pages are rendered.
 
-It is always a website, with its navigation written out, so that any page renders on its own.
+It is always a website, whose navigation needs no other page, so that any page renders on its own.
 """
 
 import os
@@ -50,6 +50,8 @@ def project_files(notes: Notes, settings: Settings) -> Files:
     if not ({"theme", "brand"} & options.keys() or (settings.root / "_brand.yml").exists()):
         files |= theme_files()
         options["theme"] = {mode: [f"pn-{mode}.scss"] for mode in ("light", "dark")}
+    if str(options.get("lang", "en")).startswith("en"):
+        options.setdefault("language", {"search-text-placeholder": "Search"})
     website = _book_as_website(settings) if settings.kind == "book" else quarto.get("website") or {}
     kept = {
         k: v for k, v in quarto["project"].items() if k not in ("render", "resources", "lib-dir")
@@ -95,11 +97,6 @@ def copied_files(settings: Settings) -> Files:
     )
 
 
-def numbered_title(page: Page) -> str:
-    number = page.target.number
-    return f"[{number}]{{.pn-chapter-number}} [{page.title}]{{}}" if number else page.title
-
-
 def with_fixed_date(metadata: dict[str, Any]) -> dict[str, Any]:
     """A date that Quarto read off the clock would go stale in the cache, and ignore the epoch."""
     moment = datetime.fromtimestamp(float(os.environ.get("SOURCE_DATE_EPOCH") or time.time()), UTC)
@@ -120,23 +117,11 @@ def _extensions(root: Path) -> list[str]:
 
 def _book_as_website(settings: Settings) -> dict[str, Any]:
     book = settings.quarto.get("book") or {}
-    contents = _contents([*as_list(book.get("chapters")), *as_list(book.get("references"))])
-    if appendices := as_list(book.get("appendices")):
-        title = (settings.quarto.get("crossref") or {}).get("appendix-title", "Appendices")
-        contents.append({"section": title, "contents": _contents(appendices)})
-    website = {"title": settings.title, "page-navigation": True, "bread-crumbs": True}
-    website |= {key: value for key, value in book.items() if key in WEBSITE_KEYS}
-    sidebar = {"style": "floating", "search": bool(website.get("search", True))}
-    return website | {"sidebar": sidebar | (book.get("sidebar") or {}) | {"contents": contents}}
-
-
-def _contents(chapters: list[Any]) -> list[Any]:
-    return [
-        {"section": each["part"], "contents": _contents(as_list(each.get("chapters")))}
-        if isinstance(each, dict) and "part" in each
-        else each
-        for each in chapters
-    ]
+    defaults = {"title": settings.title, "search": True}
+    website = defaults | {key: value for key, value in book.items() if key in WEBSITE_KEYS}
+    sidebar = {"style": "floating", "search": bool(website["search"])} | (book.get("sidebar") or {})
+    stand_in = {"contents": [{"text": "Contents"}]}
+    return website | {"sidebar": sidebar | stand_in, "page-navigation": False, "bread-crumbs": True}
 
 
 def _with_addresses(value: Any, pages: dict[str, Page]) -> Any:
@@ -155,6 +140,6 @@ def _with_addresses(value: Any, pages: dict[str, Page]) -> Any:
         return item | {"section": page.title, "href": f"{page.name}.html"}
     if page := page_of(item.get("href") or item.get("file")):
         item.pop("file", None)
-        text = {} if {"section", "icon"} & item.keys() else {"text": numbered_title(page)}
+        text = {} if {"section", "icon"} & item.keys() else {"text": page.title}
         return text | item | {"href": f"{page.name}.html"}
     return item

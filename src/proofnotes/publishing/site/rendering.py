@@ -13,6 +13,7 @@ from proofnotes.errors import ProofnotesError
 from proofnotes.publishing.jobs import Files, Job
 from proofnotes.publishing.site.project import as_yaml
 from proofnotes.publishing.site.staging import SLOT
+from proofnotes.publishing.site.theme_memo import remembered_themes
 from proofnotes.publishing.toolchain import Toolchain
 
 LIBRARIES = "site_libs/"
@@ -26,21 +27,21 @@ def render_pages(jobs: Sequence[Job], folder: Path, toolchain: Toolchain) -> lis
     config = yaml.safe_load(config_file.read_bytes())
     if "among_others" not in jobs[0].options:
         config["project"]["render"] = [re.sub(r"[\[\]*?{}()!]", "?", file) for file in files]
-    config_file.unlink()  # it may be a link into the cache
     config_file.write_bytes(as_yaml(config).encode())
     only = files if "among_others" in jobs[0].options else []
-    done = subprocess.run(
-        [toolchain.quarto.command, "render", *only, "--to", "html"],
-        cwd=folder,
-        env=toolchain.quarto.environment() | {"NO_COLOR": "1"},
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        encoding="utf-8",
-        errors="replace",
-    )
-    if done.returncode:
-        raise _failure(done.stdout.replace(f"{folder}/", ""), jobs)
+    with remembered_themes(folder, toolchain):
+        done = subprocess.run(
+            [toolchain.quarto.command, "render", *only, "--to", "html"],
+            cwd=folder,
+            env=toolchain.quarto.environment() | {"NO_COLOR": "1"},
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            encoding="utf-8",
+            errors="replace",
+        )
+        if done.returncode:
+            raise _failure(done.stdout.replace(f"{folder}/", ""), jobs)
     site = folder / "_site"
     made = {p.relative_to(site).as_posix(): p.read_bytes() for p in site.rglob("*") if p.is_file()}
     return [_share_of(job, made) for job in jobs]

@@ -26,14 +26,14 @@ POINTS_TO_PIXELS = 1.6
 
 
 @cache
-def _macros() -> Any:
+def macros(file: str) -> Any:
     environment = jinja2.Environment(
         autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
     environment.globals.update(
-        wording=wording, phrases=phrases, math=_math, cell=_cell, title_of=_title_of
+        wording=wording, phrases=phrases, math=_math, cell=_cell, title_of=_title_of, inline=_inline
     )
-    return environment.from_string(asset("slots.html").decode()).module
+    return environment.from_string(asset(file).decode()).module
 
 
 @dataclass
@@ -52,14 +52,17 @@ class SlotWriter:
         return names.way_up(self.page.name)
 
     def html(self, slot: Slot) -> str:
-        return str(getattr(_macros(), type(slot).__name__)(slot, self)).strip()
+        return str(getattr(macros("slots.html"), type(slot).__name__)(slot, self)).strip()
 
     def address(self, target: Target) -> str:
-        is_page = any(target is page.target for page in self.notes.pages)
-        file = f"{self.root}{quote(target.page)}.html"
-        if is_page:
-            return file
-        return f"{'' if target.page == self.page.name else file}#{target.label}"
+        if target.is_page:
+            return self.file_of(target.page)
+        return (
+            f"{'' if target.page == self.page.name else self.file_of(target.page)}#{target.label}"
+        )
+
+    def file_of(self, page: str) -> str:
+        return f"{self.root}{quote(page)}.html"
 
     def cite(self, target: Target) -> str:
         self.cited[target.label] = target
@@ -102,7 +105,8 @@ class SlotWriter:
 
 
 def _math(*parts: Printed | None, large: bool = False) -> Markup:
-    latex = " ".join(each.latex for each in parts if each)
+    # A relation stays on the line of what follows it.
+    latex = r" \nobreak ".join(each.latex for each in parts if each)
     return Markup('<span class="math inline{}">{}</span>').format(" pn-large" * large, latex)
 
 
@@ -111,14 +115,19 @@ def _cell(cell: str | Printed) -> Markup:
 
 
 def _title_of(target: Target, text: str | None = None) -> Markup:
-    """A derivation's title is plain text. Of a heading's Markdown, we keep formulas and code."""
+    """A derivation's title is plain text, and a heading's is Markdown."""
     text = target.title if text is None else text
-    if target.label.startswith("der-"):
-        return escape(text)
+    return escape(text) if target.label.startswith("der-") else _inline(text)
+
+
+def _inline(text: str) -> Markup:
+    """A title's Markdown, of which we keep the words, formulas and code."""
     html = Markup()
     for index, part in enumerate(re.split(r"((?<!\\)\$\S(?:[^$]*\S)?\$|`[^`]+`)", text)):
         if index % 2 == 0:
-            html += re.sub(r"\\(\W)|\*+(?=\S)|(?<=\S)\*+", r"\1", part)
+            words = re.sub(r"\[([^\]]*)\](?:\{[^}]*\}|\([^)]*\))", r"\1", part)
+            words = words.replace("---", "—").replace("--", "–").replace("'", "’")
+            html += re.sub(r"\\(\W)|\*+(?=\S)|(?<=\S)\*+", r"\1", words)
         elif part[0] == "$":
             html += _math(Printed(part[1:-1], "", ""))
         else:

@@ -28,7 +28,6 @@ from proofnotes.publishing.site.project import (
     OVERRIDES,
     TITLE_BLOCK,
     as_yaml,
-    numbered_title,
     with_fixed_date,
 )
 
@@ -124,7 +123,8 @@ class Staged:
 
 def stage(page: Page, notes: Notes, settings: Settings) -> Staged:
     own = {k: v for k, v in html_options(page.metadata).items() if k not in (*OVERRIDES, *OUR_KEYS)}
-    header: dict[str, Any] = {"title": numbered_title(page)}
+    number = f"[{page.target.number}]{{.pn-chapter-number}} " if page.target.number else ""
+    header: dict[str, Any] = {"title": number + page.title}
     opening = ""
     if settings.kind == "book" and page.name == "index" and not page.target.number:
         book = settings.quarto.get("book") or {}

@@ -51,10 +51,15 @@
     // What still scrolls must be within reach of the keyboard.
     const scrolling = [...boxes, ...all(root, ".pn-wide, pre, div.sourceCode")];
     scrolling.map(overflows).forEach((scrolls, index) => {
+      scrolling[index].classList.toggle("pn-more", scrolls);
       if (scrolls) scrolling[index].tabIndex = 0;
       else scrolling[index].removeAttribute("tabindex");
     });
   };
+
+  const hintAtMore = ({ target: box }) =>
+    box.tabIndex === 0 && box.classList.toggle("pn-more", box.scrollLeft + box.clientWidth < box.scrollWidth - 2);
+  document.addEventListener("scroll", hintAtMore, true);
 
   proofnotes.typeset = (root) => {
     all(root, "span.math:not(.pn-set)").filter((each) => !each.closest(".pn-evidence[hidden]")).forEach(set);
