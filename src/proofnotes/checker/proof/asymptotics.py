@@ -40,7 +40,7 @@ def near(point: Value, ctx: Context) -> tuple[Context, Symbol]:
 
 def large(ctx: Context, integer: bool = False) -> tuple[Context, Symbol]:
     inner, symbol = ctx.child(), ctx.fresh(integer, POSITIVE)
-    inner.assume(symbol.value - 3, POSITIVE)
+    inner.introduce(symbol.value - 3, POSITIVE)
     inner.approaching[symbol] = None
     return inner, symbol
 

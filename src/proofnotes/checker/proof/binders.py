@@ -13,7 +13,6 @@ from proofnotes.checker.proof.values import (
     NONPOSITIVE,
     POSITIVE,
     Atom,
-    Impossible,
     Substitution,
     Unproved,
     Value,
@@ -62,13 +61,10 @@ class Range(NamedTuple):
         if not self.integer or self.size is None:
             inner.roaming |= {variable}
         gap = NONNEGATIVE if self.integer or closed else POSITIVE
-        try:
-            if self.lower is not None:
-                inner.assume(variable.value - self.lower, gap)
-            if self.upper is not None:
-                inner.assume(self.upper - variable.value, gap)
-        except Impossible as error:
-            raise Unproved("an empty range") from error
+        if self.lower is not None:
+            inner.introduce(variable.value - self.lower, gap)
+        if self.upper is not None:
+            inner.introduce(self.upper - variable.value, gap)
         return Scope(variable, self, inner, ctx)
 
 
@@ -133,6 +129,10 @@ class Big(Atom):
             raise Unproved("limits that may be in either order")
         scope = self.span.scope(ctx)
         return scope, self.body_in(scope)
+
+    def estimate(self, large: Symbol, ctx: Context) -> tuple[Value, Value]:
+        """For large values of the symbol: a main term, and the order of its error."""
+        raise Unproved(f"no expansion of {type(self).__name__}")
 
     def has_fixed_range(self, symbol: Atom) -> bool:
         return all(symbol not in end.symbols for end in self.span.ends)

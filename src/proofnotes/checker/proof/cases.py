@@ -85,9 +85,13 @@ def _assume(value: Value, allowed: frozenset[int], ctx: Context) -> None:
     ctx.assume(value, allowed)
 
 
+def has_branches(value: Value) -> bool:
+    return any(isinstance(atom, Branching | Power) for atom in value.nested_atoms())
+
+
 def refreshed(value: Value, ctx: Context) -> Value:
     """The value with its branches decided, as far as this context decides them."""
-    if any(isinstance(atom, Branching | Power) for atom in value.nested_atoms()):
+    if has_branches(value):
         with suppress(Unproved):
             return ctx.substitute(value, {})
     return value

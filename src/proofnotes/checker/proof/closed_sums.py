@@ -66,7 +66,7 @@ def split(body: Value, scope: Scope) -> tuple[Value, Value]:
     kernels = body.collected(lambda atom: index in atom.symbols and atom is not index)
     for kernel, factor in kernels.items():
         found, coefficients = None, factor.polynomial(index)
-        if coefficients and not _holds_data(kernel, scope):
+        if coefficients and not holds_data(single(kernel), scope):
             with suppress(Unproved):
                 found = _closed(kernel, coefficients, scope)
         (rest if found is None else closed).append(
@@ -79,8 +79,8 @@ def split(body: Value, scope: Scope) -> tuple[Value, Value]:
     return total(closed), left
 
 
-def _holds_data(kernel: Monomial, scope: Scope) -> bool:
-    atoms = single(kernel).nested_atoms()
+def holds_data(body: Value, scope: Scope) -> bool:
+    atoms = body.nested_atoms()
     return any(isinstance(a, Member | Applied) and scope.variable in a.symbols for a in atoms)
 
 

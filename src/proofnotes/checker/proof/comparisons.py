@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from proofnotes.checker.proof import big_relations, sums
+from proofnotes.checker.proof import big_relations, cases, sums
 from proofnotes.checker.proof.branches import Abs
 from proofnotes.checker.proof.powers import Exp, Log
 from proofnotes.checker.proof.sign_arithmetic import plus
@@ -15,6 +15,7 @@ from proofnotes.checker.proof.values import (
     NIL,
     NONNEGATIVE,
     NONPOSITIVE,
+    NONZERO,
     POSITIVE,
     Signs,
     Unproved,
@@ -93,11 +94,20 @@ def _term_by_term(value: Value, ctx: Context) -> Signs:
         if rest == value:
             break
         full = span.size is None or ctx.is_positive(span.size)
-        found = plus(_of_whole(scope.inner.signs(body), full), ctx.signs(rest))
+        found = plus(_of_whole(_by_cases(body, scope.inner), full), ctx.signs(rest))
         if len(found) > 1 and rest and span.size is not None and full:
-            found &= _of_whole(scope.inner.signs(body + ctx.divide(rest, span.size)), full)
+            found &= _of_whole(_by_cases(body + ctx.divide(rest, span.size), scope.inner), full)
         return found
     return ANY
+
+
+def _by_cases(value: Value, ctx: Context) -> Signs:
+    found = ctx.signs(value)
+    if found >= NONZERO and cases.has_branches(value):
+        for wanted in (NONNEGATIVE, NONPOSITIVE):
+            if cases.by_cases(lambda c, w=wanted: c.has_sign(cases.refreshed(value, c), w), ctx):
+                return wanted
+    return found
 
 
 def _of_whole(terms: Signs, full: bool) -> Signs:

@@ -56,6 +56,7 @@ class Proof:
     with_matrices: dict[int, tuple[Node, bool]] = field(default_factory=dict)
     running: set[tuple[Value, int]] = field(default_factory=set)
     work: int = 0
+    deadline: int = 0
     depth: int = 0
 
 
@@ -129,6 +130,7 @@ class Context:
         if (atom := atoms.get((kind, args))) is None:
             self.spend()
             atom = atoms[kind, args] = kind(args, len(atoms))
+            atom.created(self)
         return atom
 
     def rewritten(self, atom: Atom) -> Value:
@@ -183,6 +185,9 @@ class Context:
         """The signs that the quick rules do not rule out."""
         return signs.signs(value, self, None, quick=True)
 
+    def own_signs(self, atom: Atom) -> Signs:
+        return signs.own_signs(atom, self)
+
     def has_sign(self, value: Value, wanted: Signs) -> bool:
         return self.signs(value, wanted) <= wanted
 
@@ -235,6 +240,11 @@ class Context:
 
     def assume(self, value: Value, allowed: Signs) -> None:
         facts.assume(value, allowed, self)
+
+    def introduce(self, value: Value, allowed: Signs) -> None:
+        """A quick `assume`, for a bound on a fresh symbol."""
+        self.facts.append((value, allowed))
+        signs.learn(value, allowed, self)
 
     def deduce(self, value: Value) -> None:
         """Pass what is known of a product's sign on to its factors."""

@@ -36,7 +36,7 @@ def is_zero(value: Value, ctx: Context) -> bool:
         ctx.spend(len(value.terms))
         before = value
         common, value = together(simplify(value, ctx))
-        if not value or any(ctx.glance(base_of(atom)) <= NIL for atom in common):
+        if not value or any(ctx.own_signs(atom) <= NIL for atom in common):
             return True
         if value == before:
             break
@@ -47,9 +47,9 @@ def is_zero(value: Value, ctx: Context) -> bool:
 
 def _by_given_equations(value: Value, ctx: Context) -> bool:
     """Use the equations that could not be solved for an atom."""
-    if ctx.glance(value) <= NIL:
-        return True
     equations = [together(fact) for fact, allowed in ctx.facts if allowed == NIL]
+    if equations and ctx.glance(value) <= NIL:
+        return True
     for common, equation in equations:
         if equation and all(ctx.is_nonzero(base_of(atom)) for atom in common):
             value = _remainder(value, equation, ctx)

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING
 from flint import fmpq
 
 from proofnotes.checker.proof import growth
+from proofnotes.checker.proof.binders import Big
 from proofnotes.checker.proof.branches import Indicator
 from proofnotes.checker.proof.functions import Asin, Atan, Erf, Floor, Function, Wave, pi, root
 from proofnotes.checker.proof.gammas import Gamma, IncompleteBeta, LowerGamma, Polygamma, gamma
@@ -72,6 +73,9 @@ class Expander:
             return self.expand(atom.argument) + self.bounded(ONE)
         if isinstance(atom, Function | Applied):
             return self._function(atom)
+        if isinstance(atom, Big):
+            main, error = atom.estimate(self.large, self.ctx)
+            return self.expand(main) + self.bounded(self.expand(error))
         raise Unproved(f"no expansion of {type(atom).__name__}")
 
     def bounded(self, size: Value) -> Value:

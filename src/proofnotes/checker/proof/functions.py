@@ -100,8 +100,19 @@ class Function(Atom):
 
 
 class Wave(Function):
+    complement: Atom
+
+    def created(self, ctx: Context) -> None:
+        self.complement = ctx.intern(Cos if isinstance(self, Sin) else Sin, self.args)
+
     def bounds(self, ctx: Context) -> Iterable[Fact]:
-        return [(1 - self.value, NONNEGATIVE), (1 + self.value, NONNEGATIVE)]
+        gap = NONNEGATIVE if 0 in ctx.own_signs(self.complement) else POSITIVE
+        return [(1 - self.value, gap), (1 + self.value, gap)]
+
+    @classmethod
+    def tidy(cls, value: Value, ctx: Context) -> Value:
+        """Where both an angle and its half appear, use the half."""
+        return _common_angles(value, ctx)
 
 
 class Sin(Wave):
@@ -122,7 +133,6 @@ class Cos(Wave):
     """Its square is written with the sine."""
 
     parity, in_balls, folds = 1, "cos", True
-    square: Value | None = None
 
     @classmethod
     def of(cls, ctx: Context, *args: Value) -> Value:
@@ -132,17 +142,12 @@ class Cos(Wave):
         return _first_half_turn(self.argument + pi(ctx) * HALF, ctx)
 
     def folded(self, exponent: Exponent) -> tuple[Exponent, Value] | None:
-        if self.square is None or not 2 <= exponent <= 24:
+        if not 2 <= exponent <= 24:
             return None
-        return exponent % 2, self.square ** int(exponent // 2)
+        return exponent % 2, (1 - self.complement.value**2) ** int(exponent // 2)
 
     def slope(self, ctx: Context) -> Value:
         return -Sin.of(ctx, self.argument)
-
-    @classmethod
-    def tidy(cls, value: Value, ctx: Context) -> Value:
-        """Where both an angle and its half appear, use the half."""
-        return _common_angles(value, ctx)
 
 
 def _first_half_turn(angle: Value, ctx: Context) -> Signs:
@@ -172,9 +177,7 @@ def _unit_angle(angle: Value, ctx: Context) -> tuple[Value, Value]:
     if isinstance(atom, Atan):
         cosine = ctx.power(1 + atom.argument**2, Value.of(-HALF))
         return atom.argument * cosine, cosine
-    sine, cosine_atom = ctx.atom(Sin, angle), ctx.intern(Cos, (angle,))
-    cosine_atom.square = 1 - ctx.intern(Sin, (angle,)).value ** 2
-    return sine, ctx.rewritten(cosine_atom)
+    return ctx.atom(Sin, angle), ctx.atom(Cos, angle)
 
 
 def _special_angle(unit: Value, number: fmpq, ctx: Context) -> tuple[Value, Value] | None:

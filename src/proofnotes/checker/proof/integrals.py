@@ -182,7 +182,7 @@ def _of_term(monomial: Monomial, scope: Scope) -> Value:
     return kernels.integrate(monomial, scope)
 
 
-def _inside_sum(inner: sums.Sum, factor: Value, scope: Scope) -> Value:
+def _inside_sum(inner: Big, factor: Value, scope: Scope) -> Value:
     scope.outer.use("integral of a finite sum")
 
     def term(index: Value, ctx: Context) -> Value:

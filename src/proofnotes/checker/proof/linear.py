@@ -18,6 +18,7 @@ from proofnotes.checker.proof.values import (
     ANY,
     NONNEGATIVE,
     NONPOSITIVE,
+    NONZERO,
     POSITIVE,
     Fact,
     Monomial,
@@ -47,6 +48,8 @@ class Bound(NamedTuple):
 
 
 def signs(value: Value, ctx: Context) -> Signs:
+    if any(_is_free(monomial, ctx) for monomial in value.terms if monomial):
+        return ANY
     low, high = interval(value, ctx)
     found = ANY
     if low and low.at >= 0:
@@ -54,6 +57,13 @@ def signs(value: Value, ctx: Context) -> Signs:
     if high and high.at <= 0:
         found &= NONPOSITIVE - {0} if high.at < 0 or high.strict else NONPOSITIVE
     return found
+
+
+def _is_free(monomial: Monomial, ctx: Context) -> bool:
+    """Is nothing at all known of this unknown?"""
+    if any(monomial in fact.terms for fact, _ in ctx.facts):
+        return False
+    return all(allowed >= NONZERO for _, allowed in _own_facts(monomial, True, ctx))
 
 
 def interval(value: Value, ctx: Context) -> tuple[Bound | None, Bound | None]:
@@ -104,11 +114,14 @@ def _own_facts(monomial: Monomial, asked: bool, ctx: Context) -> Iterator[Fact]:
     if not value.symbols:
         yield from balls.bounds(value)
     if atom := value.atom:
-        yield value, ctx.known.get(value, ANY) & atom.signs(ctx)
+        yield value, ctx.own_signs(atom)
         if asked and atom.symbols:
             yield from atom.bounds(ctx)
     else:
-        powers = (of_power(ctx.glance(atom.value), power) for atom, power in monomial)
+        powers = (
+            of_power(ctx.glance(atom.value) if asked else ctx.own_signs(atom), power)
+            for atom, power in monomial
+        )
         yield value, reduce(times, powers, POSITIVE)
 
 

@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 import sympy
 
-from proofnotes.checker.proof import calculus, reading, simplex, sums
+from proofnotes.checker.proof import calculus, inequalities, reading, simplex, sums
 from proofnotes.checker.proof.binders import Make, Range
 from proofnotes.checker.proof.cases import by_cases
 from proofnotes.checker.proof.invariance import SENSES
+from proofnotes.checker.proof.monotone import is_continuous_at, moves
 from proofnotes.checker.proof.proportion import varying
 from proofnotes.checker.proof.values import (
     ONE,
@@ -74,12 +75,12 @@ def _falls(
         ctx.assume(side * (other - best), POSITIVE)
     except Impossible:
         return True
-    span = Range(*(best, other)[::side])
-    closed, between = span.scope(ctx, closed=True), span.scope(ctx)
-    if not closed.read(objective).is_continuous(closed.variable):
-        return False
-    slope = between.inner.derivative(between.read(objective), between.variable)
-    return between.inner.is_positive(-side * SENSES[claim.sense] * slope)
+
+    def worsens(slope: Value, at: Context) -> bool:
+        return inequalities.has_sign(-SENSES[claim.sense] * slope, POSITIVE, at)
+
+    joined = is_continuous_at(objective, best, other, -side, ctx)
+    return joined and moves(objective, best, other, side, worsens, ctx)
 
 
 def _on_simplex(claim: tree.Optimiser, ctx: Context) -> bool:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from flint import arb, fmpq
 
 from proofnotes.checker.proof.branches import absolute, indicator
-from proofnotes.checker.proof.rational import base_of, factored, raised, whole_power
+from proofnotes.checker.proof.rational import Factors, factored, raised, whole_power
 from proofnotes.checker.proof.rewriting import replace
 from proofnotes.checker.proof.sign_arithmetic import flipped
 from proofnotes.checker.proof.values import (
@@ -39,6 +40,7 @@ if TYPE_CHECKING:
     from proofnotes.checker.proof.variables import Symbol
 
 MOST_EXPONENTIALS_COMPARED = 24
+MOST_PEELED = 4
 
 
 class Exp(Atom):
@@ -259,7 +261,18 @@ def _sizes(value: Value, ctx: Context) -> list[tuple[Value, Exponent]]:
         sizes += [(Value.of(fmpq(p)), direction * int(count)) for p, count in found if p != 1]
     for base, count in factors.items():
         sizes.append((base if count.denominator != 1 else absolute(base, ctx, True), count))
-    return sizes
+    return _with_conjugates_joined(dict(sizes), ctx) if len(dict(sizes)) == len(sizes) else sizes
+
+
+def _with_conjugates_joined(sizes: Factors, ctx: Context) -> list[tuple[Value, Exponent]]:
+    """(1 - sin x)(1 + sin x) is the square of |cos x|."""
+    for base in list(sizes):
+        atom = (base - 1).atom
+        if atom and atom.complement and sizes.get(1 - atom.value) == sizes[base]:
+            count = sizes.pop(base) + sizes.pop(1 - atom.value)
+            size = absolute(atom.complement.value, ctx, True)
+            sizes[size] = sizes.get(size, 0) + count
+    return list(sizes.items())
 
 
 def power(base: Value, exponent: Value, ctx: Context) -> Value:
@@ -292,9 +305,25 @@ def _power_near_zero(base: Value, exponent: Value, found: Signs, ctx: Context) -
         return indicator(exponent, NIL, ctx)
     if flipped(found) == NONNEGATIVE:
         return alternating(exponent, ctx) * _power_near_zero(-base, exponent, NONNEGATIVE, ctx)
-    if len(base.terms) == 1 and base.atom is None:
-        ((monomial, number),) = base.terms.items()
-        if ctx.is_integer(exponent) and all(count.denominator == 1 for _, count in monomial):
-            parts = [power(base_of(atom), exponent * count, ctx) for atom, count in monomial]
-            return power(Value.of(number), exponent, ctx) * product(parts)
+    with suppress(Unproved):
+        if (parts := _powers_of_factors(base, exponent, ctx)) is not None:
+            return parts
+    whole = min(int(exponent.constant.floor()), MOST_PEELED)
+    if whole > 0 and ctx.is_nonnegative(exponent - whole):
+        return base**whole * ctx.atom(Power, base, exponent - whole)
     return ctx.atom(Power, base, exponent)
+
+
+def _powers_of_factors(base: Value, exponent: Value, ctx: Context) -> Value | None:
+    number, factors = factored(base, ctx)
+    if not number:
+        return indicator(exponent, NIL, ctx)
+    if abs(number) == 1 and list(factors.values()) == [1]:
+        return None
+    if ctx.is_integer(exponent) and all(count.denominator == 1 for count in factors.values()):
+        parts = [(Value.of(number), 1), *factors.items()]
+    elif ctx.is_nonnegative(base):
+        parts = _sizes(base, ctx)
+    else:
+        return None
+    return product(power(each, exponent * count, ctx) for each, count in parts)

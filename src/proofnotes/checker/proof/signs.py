@@ -11,21 +11,23 @@ from flint import fmpq
 from proofnotes.checker.proof import asymptotics, balls, comparisons, linear, polynomial_signs
 from proofnotes.checker.proof.rational import factored, primitive
 from proofnotes.checker.proof.sign_arithmetic import flipped, of_number, of_power, plus, times
-from proofnotes.checker.proof.values import ANY, NIL, Signs, Unproved, Value
+from proofnotes.checker.proof.values import ANY, NIL, Atom, Signs, Unproved, Value
 
 if TYPE_CHECKING:
-    from proofnotes.checker.proof.context import Context
+    from proofnotes.checker.proof.context import Context, Proof
 
 MOST_DEPTH = 4
+MOST_WORK = 1200
 
 
 def signs(value: Value, ctx: Context, wanted: Signs | None, quick: bool = False) -> Signs:
     if (exact := value.rational) is not None:
         return of_number(exact)
     scale, core = primitive(value)
+    rules = _QUICK if quick else len(_RULES)
     if scale > 0:
-        return _search(core, ctx, wanted, quick)
-    return flipped(_search(core, ctx, wanted and flipped(wanted), quick))
+        return _search(core, ctx, wanted, rules)
+    return flipped(_search(core, ctx, wanted and flipped(wanted), rules))
 
 
 def learn(value: Value, allowed: Signs, ctx: Context) -> None:
@@ -34,18 +36,18 @@ def learn(value: Value, allowed: Signs, ctx: Context) -> None:
         ctx.known[core] = ctx.known.get(core, ANY) & times(allowed, of_number(scale))
 
 
-def _search(value: Value, ctx: Context, wanted: Signs | None, quick: bool) -> Signs:
+def _search(value: Value, ctx: Context, wanted: Signs | None, rules: int) -> Signs:
     proof = ctx.proof
     found = ctx.known.get(value, ANY)
-    for number, (rule, costly) in enumerate(_RULES):
+    for number, rule in enumerate(_RULES[:rules]):
         if len(found) <= 1 or (wanted and (found <= wanted or not found & wanted)):
             break
-        if costly and (quick or proof.depth >= MOST_DEPTH):
-            break
+        costly = number >= _QUICK
         # A rule that ran deep in another search had less room, so it may run again from higher up.
-        if ctx.tried.get((value, number), MOST_DEPTH + 1) <= proof.depth:
+        depth = proof.depth if costly else MOST_DEPTH * (proof.depth > 0)
+        if ctx.tried.get((value, number), MOST_DEPTH + 1) <= depth:
             continue
-        if (value, number) in proof.running:
+        if (value, number) in proof.running or (costly and not _may_dig(proof)):
             break
         ctx.spend()
         proof.running.add((value, number))
@@ -57,9 +59,21 @@ def _search(value: Value, ctx: Context, wanted: Signs | None, quick: bool) -> Si
         finally:
             proof.depth -= costly
             proof.running.remove((value, number))
-        ctx.tried[value, number] = proof.depth
+        ctx.tried[value, number] = depth
         found = ctx.known[value] = found & ctx.known.get(value, ANY)
     return found
+
+
+def _may_dig(proof: Proof) -> bool:
+    """Each costly rule that starts from the top may set off only so much work."""
+    if proof.depth == 0:
+        proof.deadline = proof.work + MOST_WORK
+    return proof.depth < MOST_DEPTH and proof.work < proof.deadline
+
+
+def own_signs(atom: Atom, ctx: Context) -> Signs:
+    """What the atom's kind and arguments say, and what is known already."""
+    return _search(atom.value, ctx, None, 1)
 
 
 def of_terms(value: Value, ctx: Context) -> Signs:
@@ -99,13 +113,14 @@ def of_product(number: fmpq, factors: Iterable[Signs]) -> Signs:
     return reduce(times, factors, of_number(number))
 
 
-_RULES: list[tuple[Callable[[Value, Context], Signs], bool]] = [
-    (of_terms, False),
-    (balls.signs, False),
-    (linear.signs, False),
-    (asymptotics.nearby_signs, False),
-    (_as_written, False),
-    (_of_factors, True),
-    (polynomial_signs.signs, True),
-    (comparisons.signs, True),
+_RULES: list[Callable[[Value, Context], Signs]] = [
+    of_terms,
+    balls.signs,
+    linear.signs,
+    asymptotics.nearby_signs,
+    _as_written,
+    _of_factors,
+    polynomial_signs.signs,
+    comparisons.signs,
 ]
+_QUICK = _RULES.index(_of_factors)

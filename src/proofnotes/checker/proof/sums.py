@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from itertools import permutations
 from typing import TYPE_CHECKING
 
-from proofnotes.checker.proof import asymptotics, big_relations, closed_sums
+from proofnotes.checker.proof import asymptotics, big_relations, closed_sums, integrals
 from proofnotes.checker.proof.binders import Big, Make, Range, Scope, unless_empty
 from proofnotes.checker.proof.branches import Branching, Delta, where
 from proofnotes.checker.proof.matrices import rules as matrices
+from proofnotes.checker.proof.powers import Power
 from proofnotes.checker.proof.rational import Group, order
 from proofnotes.checker.proof.sign_arithmetic import plus
 from proofnotes.checker.proof.values import (
     NIL,
     NONNEGATIVE,
+    NONPOSITIVE,
+    NONZERO,
     ONE,
     Atom,
     Monomial,
@@ -24,6 +28,7 @@ from proofnotes.checker.proof.values import (
     single,
     total,
 )
+from proofnotes.checker.proof.variables import Applied
 
 if TYPE_CHECKING:
     from proofnotes.checker.proof.context import Context
@@ -36,7 +41,7 @@ MOST_SWAPPED = 4
 class Sum(Big):
     def signs(self, ctx: Context) -> Signs:
         scope, body = self.opened(ctx)
-        return _of_total(scope.inner.signs(body), self.span, ctx)
+        return _signs_of_sum(body, scope, ctx)
 
     def is_integer(self, ctx: Context) -> bool:
         return self.span.size is not None and ctx.is_integer(self.body)
@@ -54,14 +59,45 @@ class Sum(Big):
         term = self.function()
         return add_up(lambda at, inner: inner.derivative(term(at, inner), symbol), self.span, ctx)
 
+    def estimate(self, large: Symbol, ctx: Context) -> tuple[Value, Value]:
+        """The sum of f(k/n) for k up to n is n times the integral of f, give or take a constant.
+
+        That needs f to have bounded variation, as a formula of known functions has wherever it is
+        continuous on a closed interval.
+        """
+        lower, upper, _ = self.span
+        arbitrary = any(isinstance(atom, Applied) for atom in self.body.nested_atoms())
+        if arbitrary or upper is None or lower not in (ZERO, ONE):
+            raise Unproved("not a Riemann sum")
+        unit = Range(ZERO, ONE).scope(ctx, closed=True)
+        body = self.function({})(large.value * unit.variable.value, unit.inner)
+        parts = body.by_symbol(large)
+        if (upper - large.value).whole not in (0, -1) or len(parts) != 1:
+            raise Unproved("not a Riemann sum")
+        ((scale, shape),) = parts.items()
+        if unit.variable in single(scale).symbols or not shape.is_continuous(unit.variable):
+            raise Unproved("not a Riemann sum")
+        ctx.use("Riemann sum")
+        area = integrals.integrate(unit.function(shape), unit.span, ctx)
+        return single(scale) * large.value * area, single(scale)
+
     @classmethod
     def tidy(cls, value: Value, ctx: Context) -> Value:
         return big_relations.aligned(value, cls, ctx)
 
 
-def _of_total(terms: Signs, span: Range, ctx: Context) -> Signs:
+def _signs_of_sum(body: Value, scope: Scope, ctx: Context) -> Signs:
+    """Terms of one sign have a sum of that sign, if one of them is not zero."""
+    span, terms = scope.span, scope.inner.signs(body)
     found = plus(terms, terms)
-    return found if span.size is None or ctx.is_positive(span.size) else found | NIL
+    if span.size is not None and not ctx.is_positive(span.size):
+        return found | NIL
+    if found in (NONNEGATIVE, NONPOSITIVE) and not closed_sums.holds_data(body, scope):
+        for index in (*span.ends, span.ends[0] + 1):
+            with suppress(Unproved):
+                if span.holds(index, ctx) and ctx.is_nonzero(scope.function(body)(index, ctx)):
+                    return found - NIL
+    return found
 
 
 def add_up(make: Make, span: Range, ctx: Context) -> Value:
@@ -80,7 +116,7 @@ def add_up(make: Make, span: Range, ctx: Context) -> Value:
 
     value = unless_empty(span.size, compute, ctx)
     for scope, body in notes:
-        ctx.note(value, lambda later, s=scope, b=body: _of_total(s.inner.signs(b), span, later))
+        ctx.note(value, lambda later, s=scope, b=body: _signs_of_sum(b, s, later))
     return value
 
 
@@ -91,6 +127,8 @@ def _add_up(body: Value, scope: Scope) -> Value:
         cancelled = scope.inner.cancel(body)
         if not any(index in group.symbols for group in cancelled.atoms_of(Group)):
             body = cancelled
+    if len(body.atoms_of(Power)) > 1:
+        body = Power.tidy(body, scope.inner)
     terms, left = [], []
     for monomial, coefficient in body.by_symbol(index).items():
         if (picked := _picked(monomial, scope)) is not None:
@@ -146,8 +184,21 @@ def _in_pieces(body: Value, scope: Scope) -> Value | None:
         room = ONE if upper is None else upper - at
         if ctx.is_nonnegative(at - lower) and ctx.is_nonnegative(room):
             ctx.use("splitting a range")
+            if isinstance(atom, Delta) and (usual := _away_from(at, body, scope)) is not None:
+                return _add_up(usual, scope) + scope.at(body, at) - scope.at(usual, at)
             spans = Range(lower, at - 1, True), Range(at, at, True), Range(at + 1, upper, True)
             return total(add_up(scope.function(body), span, ctx) for span in spans)
+    return None
+
+
+def _away_from(index: Value, body: Value, scope: Scope) -> Value | None:
+    """The formula for all the other terms, if it makes sense for this one too."""
+    others = scope.inner.child()
+    with suppress(Unproved):
+        others.assume(scope.variable.value - index, NONZERO)
+        usual = others.substitute(body, {})
+        if usual != body and scope.inner.is_defined(usual):
+            return usual
     return None
 
 

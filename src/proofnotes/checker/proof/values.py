@@ -60,6 +60,7 @@ class Atom:
     increasing: ClassVar[bool] = False
     folds: ClassVar[bool] = False
     parity: ClassVar[int] = 0  # 1 for an even function of its one argument, -1 for an odd one
+    complement: Atom | None = None  # an atom whose square, added to this one's, makes 1
 
     def __init__(self, args: tuple[Any, ...], serial: int) -> None:
         self.args = args
@@ -71,6 +72,9 @@ class Atom:
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({', '.join(map(repr, self.args))})"
+
+    def created(self, ctx: Context) -> None:
+        """Called once, when the atom has joined the proof."""
 
     def signs(self, ctx: Context) -> Signs:
         return ANY
