@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from operator import mul
 from typing import Any, TypeAlias
 
-from flint import fmpq
+from flint import fmpq, fmpq_mat
 
 from proofnotes.checker.numeric.arithmetic.failures import Imprecise, Misfit, Undefined, Unknown
 from proofnotes.checker.numeric.arithmetic.functions import power
@@ -98,14 +98,27 @@ def scaled(factor: Scalar, value: Value) -> Value:
     return mapped(lambda entry: factor * entry, value)
 
 
+def _exact(rows: Rows) -> fmpq_mat | None:
+    """FLINT's own matrix, which is many times quicker, where all entries are rational."""
+    flat = [entry for row in rows for entry in row]
+    return fmpq_mat(len(rows), len(rows[0]), flat) if set(map(type, flat)) == {fmpq} else None
+
+
+def _times(first: Rows, second: Rows) -> Value:
+    if len(first) > 1 < len(second[0]) and (a := _exact(first)) is not None:
+        if (b := _exact(second)) is not None:
+            return matrix((a * b).tolist())
+    columns = list(zip(*second, strict=True))
+    return matrix([[sum(map(mul, row, column), ZERO) for column in columns] for row in first])
+
+
 def product(factors: Iterable[Value]) -> Value:
     """A run of factors that makes a scalar, such as x'Ax, may stand anywhere."""
     factor: Scalar = ONE
     chain: list[Matrix] = []
     for value in factors:
         while type(value) is Matrix and chain and shape(chain[-1])[1] == len(value.rows):
-            columns = list(zip(*value.rows, strict=True))
-            value = matrix([[sum(map(mul, r, c), ZERO) for c in columns] for r in chain.pop().rows])
+            value = _times(chain.pop().rows, value.rows)
         if type(value) is Matrix:
             chain.append(value)
         else:
@@ -179,6 +192,8 @@ def rank(value: Value) -> int:
 def inverse(value: Value) -> Value:
     rows = _square(value, "inverse")
     size = len(rows)
+    if (exact := _exact(rows)) is not None and exact.det() != 0:
+        return matrix(exact.inv().tolist())
     solved, pivots, _ = reduced(rows_of(blocks([[value, identity(size)]])), size)
     if len(pivots) < size:
         raise Undefined("the inverse of a singular matrix")
@@ -189,12 +204,12 @@ def determinant(value: Value) -> Scalar:
     rows = _square(value, "determinant")
     if len(rows) == 1:
         return value
+    if (exact := _exact(rows)) is not None:
+        return exact.det()
     if len(rows) > 2:
         _, pivots, volume = reduced(rows, len(rows))
         if len(pivots) == len(rows):
             return volume
-        if all(type(entry) is fmpq for entry in entries(value)):
-            return ZERO
         if len(rows) > 5:
             raise Unknown("the derivative of a large singular determinant")
     # By cofactors, since a singular matrix's determinant still has a slope.

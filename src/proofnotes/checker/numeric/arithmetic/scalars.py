@@ -1,7 +1,6 @@
 """Real numbers: exact rationals for as long as possible, and then balls."""
 
 import math
-from abc import ABC, abstractmethod
 from fractions import Fraction
 from typing import Any, TypeAlias
 
@@ -16,22 +15,25 @@ ZERO, HALF, ONE, TWO = fmpq(0), fmpq(1, 2), fmpq(1), fmpq(2)
 MOST_EXACT_BITS = 8000
 
 
-class Formal(ABC):
-    """A number with an infinitely small or large part. It mixes freely with reals."""
+class Formal:
+    """A number with an infinitely small or large part. It mixes freely with reals.
+
+    It is no ABC, since `isinstance` on those is too slow for the innermost loops.
+    """
 
     __slots__ = ()
 
-    @abstractmethod
-    def __add__(self, other: Scalar) -> Scalar: ...
+    def __add__(self, other: Scalar) -> Scalar:
+        raise NotImplementedError
 
-    @abstractmethod
-    def __mul__(self, other: Scalar) -> Scalar: ...
+    def __mul__(self, other: Scalar) -> Scalar:
+        raise NotImplementedError
 
-    @abstractmethod
-    def sign(self) -> int: ...
+    def sign(self) -> int:
+        raise NotImplementedError
 
-    @abstractmethod
-    def reciprocal(self) -> Scalar: ...
+    def reciprocal(self) -> Scalar:
+        raise NotImplementedError
 
     def __radd__(self, other: Scalar) -> Scalar:
         return self + other

@@ -29,8 +29,10 @@ from proofnotes.checker.numeric.calculus.quadrature import (
     integrate,
 )
 from proofnotes.checker.numeric.calculus.roots import Function
+from proofnotes.checker.numeric.calculus.waves import envelope, waving_tail
 
 End = Scalar | None  # None is an infinite end
+_MOST_STRETCHES = 200
 
 
 @dataclass
@@ -135,6 +137,33 @@ def total(estimates: Iterable[Estimate]) -> Estimate:
 
 
 def _over(part: Piece, marks: Landmarks, aim: Accuracy) -> Estimate:
+    frequency = max(marks.frequencies, key=float, default=ZERO)
+    if not frequency > 0:
+        return _steady(part, marks, aim)
+    if part.lower is not None and part.upper is not None:
+        count = min(int(float((part.upper - part.lower) * frequency) / 30), _MOST_STRETCHES) + 1
+        cuts = [part.lower + (part.upper - part.lower) * k / count for k in range(1, count)]
+        return total(_steady(each, marks, aim) for each in _split(part, cuts))
+    return _waving(part, marks, aim, arb.pi() / frequency)
+
+
+def _waving(part: Piece, marks: Landmarks, aim: Accuracy, half_period: arb) -> Estimate:
+    ends, tails = [part.lower, part.upper], []
+    known = [*marks.centres, *(end for end in ends if end is not None)] or [ZERO]
+    for side, way in enumerate((-1, 1)):
+        outward = _toward(part.function, None, -way)
+        bound = envelope(outward) if ends[side] is None else None
+        # A tail that dies out exponentially needs no special care, unless it waves very fast.
+        if bound is not None and bound.size and not (bound.size.growth and half_period > 0.5):
+            start = (max((way * mark for mark in known), key=float) + 4 * half_period).mid()
+            tails.append(waving_tail(outward, bound, start, half_period))
+            ends[side] = start * way
+    rest = Piece(part.function, *ends)
+    is_finite = all(end is not None for end in ends)
+    return total([*tails, (_over if is_finite else _steady)(rest, marks, aim)])
+
+
+def _steady(part: Piece, marks: Landmarks, aim: Accuracy) -> Estimate:
     peaks = []
     for bump in marks.bumps:
         chart = _chart(part, marks)

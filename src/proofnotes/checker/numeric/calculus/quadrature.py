@@ -224,7 +224,8 @@ def integrate(function: Function, chart: Chart, hints: Iterable[Real], aim: Accu
         lost = _trim(values, size * aim.tolerance / 100)
         if abs(total - before) > size * aim.tolerance**0.6:
             continue
-        gap = total.mid() - _gauss(centred, min(values), max(values), 1.4 * len(values)).mid()
+        panels = math.ceil(1.4 * len(values) / _PANEL_ORDER)
+        gap = total.mid() - gauss_legendre(centred, min(values), max(values), panels).mid()
         if abs(gap) <= size * aim.tolerance * 30 + 4 * total.rad():
             return Estimate(widened(total, 2 * abs(gap) + lost + size * aim.tolerance / 30), size)
     raise Unconverged(chart.at(centred.centre)[0].mid())
@@ -265,8 +266,7 @@ def legendre_rule(order: int) -> list[tuple[arb, arb]]:
         return [arb.legendre_p_root(order, k, weight=True) for k in range(order)]
 
 
-def _gauss(function: Function, start: float, end: float, count: float) -> arb:
-    panels = math.ceil(count / _PANEL_ORDER)
+def gauss_legendre(function: Function, start: Real, end: Real, panels: int) -> arb:
     half = (arb(end) - start) / (2 * panels)
     middles = (start + half * (2 * k + 1) for k in range(panels))
     rule = legendre_rule(_PANEL_ORDER)

@@ -12,6 +12,7 @@ from proofnotes.checker.numeric.arithmetic.jets import nudged, standard_part, te
 from proofnotes.checker.numeric.arithmetic.scalars import (
     HALF,
     TWO,
+    ZERO,
     Real,
     Scalar,
     divide,
@@ -68,6 +69,20 @@ def roots(function: Function, degree: int | None, grid: Iterable[fmpq] = LINE_GR
             raise
         except NoValue:
             return []
+
+
+def whole_roots(function: Function, grid: Iterable[fmpq]) -> list[fmpq]:
+    """For a function of whole numbers: its zeros, and k + 1/2 where the sign changes after k."""
+    seen = [(x, found[1]) for x in grid if (found := _try(function, x))]
+    places = [x for x, side in seen if side == 0]
+    for (low, low_side), (high, high_side) in pairwise(seen):
+        while low_side * high_side < 0 and high - low > 1:
+            middle = fmpq(((low + high) / 2).floor())
+            side = (_try(function, middle) or (ZERO, low_side))[1]
+            low, high = middle if side != high_side else low, middle if side != low_side else high
+        if low_side * high_side < 0:
+            places.append((low + high) / 2)
+    return places
 
 
 def _try(function: Function, x: Real) -> tuple[Real, int] | None:

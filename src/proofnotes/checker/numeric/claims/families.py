@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 
-
 from proofnotes.checker.numeric.arithmetic.failures import Unknown
 from proofnotes.checker.numeric.arithmetic.matrices import Value
 from proofnotes.checker.numeric.arithmetic.scalars import ZERO, Real, divide

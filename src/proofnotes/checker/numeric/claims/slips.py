@@ -13,7 +13,7 @@ from proofnotes.checker.numeric.arithmetic.scalars import ONE, ZERO, Real, divid
 from proofnotes.checker.numeric.claims.survey import USUAL_WORK
 from proofnotes.checker.numeric.claims.trial import Comparison, Failed, Failure
 from proofnotes.checker.numeric.claims.wording import worded
-from proofnotes.checker.numeric.evaluation.comparing import paired, relates
+from proofnotes.checker.numeric.evaluation.comparing import order, paired, relates
 from proofnotes.checker.numeric.evaluation.scope import Name
 from proofnotes.checker.numeric.sampling.conditions import names_in
 from proofnotes.checker.numeric.sampling.moods import Mood
@@ -24,6 +24,7 @@ from proofnotes.formulas.printing import printed
 from proofnotes.formulas.shapes import describe, shape_of
 
 _POINTS = 4
+_HAIR = fmpq(1, 10**30)
 
 
 def slip_behind(trial: Comparison, failure: Failure) -> str | None:
@@ -33,11 +34,7 @@ def slip_behind(trial: Comparison, failure: Failure) -> str | None:
     witness = _Witness(trial, failure)
     if failure.undefined:
         exception = witness.exception()
-        return (
-            f"{exception}, where there is {failure.undefined}"
-            if exception and "diverg" not in str(failure.undefined)
-            else str(failure.undefined)
-        )
+        return f"{exception} ({failure.undefined})" if exception else str(failure.undefined)
     if not isinstance(trial.claim, tree.Relation):
         return None
     if trial.claim.sign != "=":
@@ -78,7 +75,7 @@ class _Witness:
         numbers = [name for name in point if isinstance(name, sympy.Symbol)]
         for name in numbers if verdicts and all(verdicts) else ():
             whole = self.trial.space.roles[name].domain.integer
-            steps = (1, -1, 2) if whole else (fmpq(1, 100), fmpq(-1, 100))
+            steps = (1, -1, 2) if whole else (_HAIR, -_HAIR)
             near = [self._holds({**point, name: point[name] + step}) for step in steps]
             if True in near and False not in near:
                 if not any(self._holds(each) for each in self._drawn({name: point[name]}, 2)):
@@ -95,9 +92,17 @@ class _Witness:
         return None
 
     def wrong_way(self) -> str | None:
-        if len(self.points) > 2 and all(self._holds(each) is False for each in self.points):
-            return "the inequality points the wrong way"
-        return None
+        """Whether the inequality fails, or only just holds, at every kind of point."""
+        assert isinstance(self.claim, tree.Relation)
+        way, count = 1 if ">" in self.claim.sign else -1, 0
+        for mood in (*Mood, *[Mood.MIXED, Mood.PLAIN] * 8):
+            with suppress(NoValue, Failed):
+                if point := self.trial.sampler.draw(mood):
+                    if order(*self._sides(point), self.trial.meter) == way:
+                        return None
+                    count += 1
+        is_telling = count > 12 and self.claim.sign != "!=" and self.trial.space.roles
+        return "the inequality points the wrong way" if is_telling else None
 
     def _sides(self, point: Point) -> tuple[Value, Value]:
         return self.trial.finite_sides(point)
@@ -115,9 +120,10 @@ class _Witness:
                 with suppress(NoValue, Failed):
                     if seen and (found := find(seen)):
                         yield found
+        roles = self.trial.space.roles
         ours, theirs = names_in(self.claim.left), names_in(self.claim.right)
         for names, others, side in ((theirs, ours, "right"), (ours, theirs, "left")):
-            for name in (each for each in names if each not in others):
+            for name in (each for each in names if each not in others and not roles[each].is_size):
                 if others and self._matters(name, side == "right"):
                     yield f"{name} appears on the {side} side only"
 

@@ -8,7 +8,14 @@ from proofnotes.checker.numeric.claims.shrinking import is_genuine
 from proofnotes.checker.numeric.claims.trial import Comparison, Failure, Trial, TwoSided
 from proofnotes.checker.numeric.evaluation.comparing import Tie
 from proofnotes.checker.numeric.evaluation.program import LADDER, WORK_PER_POINT
-from proofnotes.checker.numeric.evaluation.structure import Feature, Kind, guards, infinity_sign
+from proofnotes.checker.numeric.evaluation.scope import is_estimated
+from proofnotes.checker.numeric.evaluation.structure import (
+    Feature,
+    Kind,
+    guards,
+    infinity_sign,
+    least_sign,
+)
 from proofnotes.checker.numeric.sampling.conditions import Condition
 from proofnotes.checker.numeric.sampling.moods import Mood
 from proofnotes.checker.numeric.sampling.points import Point, Table, is_exact, is_moderate
@@ -86,14 +93,19 @@ class Survey:
     def _aims(self) -> Iterator[_Aim]:
         """On each zero of a denominator, a log or a case, and on each side of it."""
         zero, scope = tree.number(0), self.trial.scope
-        features = {_at_first_term(each): each for each in reversed(guards(self.trial.claim))}
-        features.pop(None, None)
-        for node, feature in list(reversed(features.items()))[:_MOST_GUARDS]:
-            assert node
-            signs: list[tree.Comparison] = ["=", "<"]
+        deadline = scope.meter.work + 2 * USUAL_WORK
+        features: dict[Node, Feature] = {}
+        for feature in guards(self.trial.claim):
+            if (node := _at_first_term(feature)) and not is_estimated(node):
+                features.setdefault(node, feature)
+        for node, feature in list(features.items())[:_MOST_GUARDS]:
+            signs: list[tree.Comparison] = ["="]
+            is_determinant = isinstance(node, tree.Call) and node.name == "det"
+            if least_sign(node) < 0 and not is_determinant:
+                signs.append("<")
             if feature.kind is Kind.KINK or self.trial.where_defined:
                 signs.append(">")
-            for sign in signs:
+            for sign in signs if scope.meter.work < deadline else ():
                 is_pole = sign == "=" and feature.kind is Kind.POLE and feature.certain
                 yield _Aim((Condition(tree.Relation(node, zero, sign), scope),), is_pole)
 

@@ -15,7 +15,7 @@ from proofnotes.checker.numeric.arithmetic.failures import (
 from proofnotes.checker.numeric.arithmetic.matrices import Value
 from proofnotes.checker.numeric.evaluation.comparing import Infinite
 from proofnotes.checker.numeric.evaluation.program import LADDER, precisely
-from proofnotes.checker.numeric.evaluation.scope import Code
+from proofnotes.checker.numeric.evaluation.scope import Code, plain_code
 from proofnotes.checker.numeric.evaluation.statements import (
     comparison,
     require_comparable,
@@ -90,7 +90,7 @@ class TwoSided(Trial):
 
     def __init__(self, claim: tree.Link, sampler: Sampler, where_defined: bool) -> None:
         super().__init__(claim, sampler, where_defined)
-        self.codes = [side_code(side, self.scope) for side in (claim.left, claim.right)]
+        self.codes = [self.scope.metered(side_code, side) for side in (claim.left, claim.right)]
         self.at_pole = False  # whether the point was solved for a zero of a denominator
 
     def sides(self, point: Point) -> tuple[Value, Value]:
@@ -122,7 +122,11 @@ class TwoSided(Trial):
 
 
 def _as_divergence(value: Value) -> Value:
-    return Diverges("a side diverges", value.sign) if type(value) is Infinite else value
+    return (
+        Diverges("an integral, a sum or a limit is infinite", value.sign)
+        if type(value) is Infinite
+        else value
+    )
 
 
 class Comparison(TwoSided):
@@ -149,7 +153,7 @@ class Assertion(Trial):
 
     def __init__(self, claim: Node, sampler: Sampler, where_defined: bool) -> None:
         super().__init__(claim, sampler, where_defined)
-        self.holds = self.scope.compile(claim)
+        self.holds = self.scope.metered(plain_code, claim)
 
     def check(self, point: Point) -> None:
         if self.precisely(self.holds):

@@ -18,6 +18,7 @@ from proofnotes.checker.numeric.calculus.integrals import End, Piece, order_of
 from proofnotes.checker.numeric.calculus.quadrature import COARSE, FINE
 from proofnotes.checker.numeric.calculus.roots import Function
 from proofnotes.checker.numeric.evaluation.algebra import finite_fold, scalar_code
+from proofnotes.checker.numeric.evaluation.bells import bell_integral, is_bell
 from proofnotes.checker.numeric.evaluation.landmarks import landmark_finder
 from proofnotes.checker.numeric.evaluation.multiple import simplex_integral, vector_integral
 from proofnotes.checker.numeric.evaluation.scope import Code, Rule, Scope, refusing
@@ -126,8 +127,15 @@ def _integral(node: tree.Integral, scope: Scope) -> Code:
     if below > 0 or above < 0:
         flipped = tree.Integral(tree.Neg(node.body), node.variable, node.upper, node.lower)
         return _integral(flipped, scope)
+    by_quadrature = _quadrature(node, node.lower, node.upper, scope)
+    if below and above and is_bell(node):
+        return bell_integral(node, scope, lambda: (1, 1), by_quadrature)
+    return by_quadrature
+
+
+def _quadrature(node: tree.Integral, first: Node, last: Node, scope: Scope) -> Code:
     body, meter = Body(node, scope), scope.meter
-    ends = _end_code(node.lower, scope), _end_code(node.upper, scope)
+    ends = _end_code(first, scope), _end_code(last, scope)
     find_landmarks = landmark_finder(node.body, node.variable, scope)
 
     def run() -> Value:

@@ -5,7 +5,9 @@ from functools import cache
 import sympy
 
 from proofnotes.checker.numeric.arithmetic.failures import Unknown
+from proofnotes.checker.numeric.arithmetic.matrices import Value
 from proofnotes.checker.numeric.evaluation.algebra import whole_code
+from proofnotes.checker.numeric.evaluation.bells import bell_integral, is_bell
 from proofnotes.checker.numeric.evaluation.scope import Code, Scope
 from proofnotes.formulas import tree
 from proofnotes.formulas.from_sympy import from_sympy
@@ -37,7 +39,13 @@ def vector_integral(node: tree.Integral, scope: Scope) -> Code:
         body = tree.At(node.body, node.variable, tree.Matrix(rows))
         return scope.compile(_nested(body, variables, tree.Neg(tree.INFINITY), tree.INFINITY))
 
-    return lambda: of_shape(sizes[0](), sizes[1]())()
+    def shape() -> tuple[int, int]:
+        return sizes[0](), sizes[1]()
+
+    def by_quadrature() -> Value:
+        return of_shape(*shape())()
+
+    return bell_integral(node, scope, shape, by_quadrature) if is_bell(node) else by_quadrature
 
 
 def simplex_integral(node: tree.SimplexIntegral, scope: Scope) -> Code:

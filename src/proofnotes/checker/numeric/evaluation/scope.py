@@ -20,6 +20,9 @@ Rule: TypeAlias = Callable[[Any, "Scope"], Code]
 Name: TypeAlias = Any  # the SymPy symbol of a variable, or an arbitrary function
 
 
+_CALL_WEIGHT = 10
+
+
 @dataclass(slots=True)
 class Cell:
     value: Value = None
@@ -84,6 +87,18 @@ class Scope:
         self.weight += 1
         return self.rules.get(type(node), _unsupported)(node, self)
 
+    def metered(self, build: Callable[[Node, Scope], Code], node: Node) -> Code:
+        """A whole formula's code, which counts its own work."""
+        before = self.weight
+        code, charge = build(node, self), self.meter.charge
+        weight = self.weight - before + _CALL_WEIGHT
+
+        def run() -> Value:
+            charge(weight)
+            return code()
+
+        return run
+
     def compile_case(self, condition: Node) -> Code:
         """Balls that merely agree can satisfy a statement, but cannot choose between cases."""
         code, meter = self.compile(condition), self.meter
@@ -123,6 +138,10 @@ class Scope:
             return code()
 
         return at
+
+
+def plain_code(node: Node, scope: Scope) -> Code:
+    return scope.compile(node)
 
 
 def refusing(reason: str) -> Code:

@@ -9,14 +9,12 @@ from flint import fmpq
 from proofnotes.checker.numeric.arithmetic import matrices
 from proofnotes.checker.numeric.arithmetic.failures import (
     Diverges,
-    Imprecise,
     NoValue,
     Unknown,
     Unsettled,
 )
-from proofnotes.checker.numeric.arithmetic.jets import standard_part
 from proofnotes.checker.numeric.arithmetic.matrices import Value
-from proofnotes.checker.numeric.arithmetic.scalars import HALF, ONE, Formal, log_size, sign
+from proofnotes.checker.numeric.arithmetic.scalars import HALF, log_size, sign
 from proofnotes.checker.numeric.evaluation.algebra import first_that_holds, index_range
 from proofnotes.checker.numeric.evaluation.comparing import (
     WRITTEN_ZERO,
@@ -28,7 +26,7 @@ from proofnotes.checker.numeric.evaluation.scope import Code, Meter, Rule, Scope
 from proofnotes.checker.numeric.evaluation.structure import infinity_sign, literal
 from proofnotes.formulas import tree
 from proofnotes.formulas.tree import Node, Variable
-from proofnotes.formulas.walk import descendants, free_variables, is_family
+from proofnotes.formulas.walk import descendants, free_variables
 
 _PROBES = [fmpq(each) for each in "1/2 1 2 0 -1 1/10 9/10 -1/3 3/2 -3 4 -10 10 1/1000".split()]
 

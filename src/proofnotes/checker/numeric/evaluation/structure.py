@@ -77,13 +77,15 @@ def degree(node: Node, variable: Variable) -> int | None:
             degrees = [each for part in parts if (each := degree(part, variable)) is not None]
             combine = max if isinstance(node, tree.Add) else sum
             return combine(degrees) if len(degrees) == len(parts) else None
+        case tree.Pow(tree.Call("norm", (inner,)), tree.Number(power)) if power == 2:
+            return degree(tree.Mul((inner, inner)), variable)
         case tree.Div(top, bottom) if degree(bottom, variable) == 0:
             return degree(top, variable)
         case tree.Pow(base, tree.Number(power)) if power.denominator == 1:
             inner_degree = degree(base, variable)
             return None if inner_degree is None else inner_degree * power.numerator
         case tree.Sum(body, _, Node() as lower, Node() as upper):
-            if degree(lower, variable) == degree(upper, variable) == 0:
+            if degree(lower, variable) == degree(upper, variable) == 0 and not infinity_sign(upper):
                 return degree(body, variable)
     return None
 
@@ -113,6 +115,11 @@ def least_sign(node: Node, bound: frozenset[Variable] = frozenset()) -> int:
             return max(least_sign(base, bound), 0 if power and power % 2 == 0 else -1)
         case tree.Call("Abs" | "norm"):
             return 0
+        case tree.Product(body, index):
+            return least_sign(body, bound | {index})
+        case tree.Sum(body, index, Node() as lower, Node() as upper):
+            has_terms = literal(lower) in (0, 1) and least_sign(upper, bound) > 0
+            return min(least_sign(body, bound | {index}), int(has_terms))
     return -1
 
 

@@ -8,7 +8,7 @@ from flint import fmpq
 
 from proofnotes.checker.numeric.arithmetic.scalars import Scalar
 from proofnotes.checker.numeric.evaluation.comparing import paired
-from proofnotes.checker.numeric.evaluation.scope import Code, Name, Scope
+from proofnotes.checker.numeric.evaluation.scope import Code, Name, Scope, plain_code
 from proofnotes.checker.numeric.evaluation.statements import instances, side_code
 from proofnotes.checker.numeric.evaluation.structure import (
     difference,
@@ -94,20 +94,25 @@ class Condition:
     def __init__(self, node: Node, scope: Scope) -> None:
         self.node, self.scope = node, scope
         self.names = frozenset(names_in(node))
-        self.holds = scope.compile(node)
+        self.holds = scope.metered(plain_code, node)
         self.is_equation = is_equation(node)
         self._gaps: dict[Name, list[tuple[Code, int | None]]] = {}
 
     @cached_property
     def residuals(self) -> Callable[[], list[Scalar]]:
         """The numbers that are all zero where an equation holds."""
-        return _residuals(self.node, self.scope)
+        return self.scope.metered(_residuals, self.node)
 
     @cached_property
     def alternatives(self) -> list[list["Condition"]]:
         """The branches of "this or that", each of which can be aimed at."""
         parts = self.node.parts if isinstance(self.node, tree.Or) else ()
         return [[Condition(each, self.scope) for each in conjuncts([part])] for part in parts]
+
+    def degree(self, name: Name) -> int | None:
+        if not isinstance(self.node, tree.Relation):
+            return None
+        return low_degree(difference(self.node.left, self.node.right), Variable(name))
 
     def gaps(self, name: Name) -> list[tuple[Code, int | None]]:
         """The differences whose signs decide the condition, each with its degree in the name."""
@@ -121,7 +126,8 @@ class Condition:
                 and not (infinity_sign(part.left) or infinity_sign(part.right))
             ]
             self._gaps[name] = [
-                (self.scope.compile(gap), low_degree(gap, variable)) for gap in differences
+                (self.scope.metered(plain_code, gap), low_degree(gap, variable))
+                for gap in differences
             ]
         return self._gaps[name]
 

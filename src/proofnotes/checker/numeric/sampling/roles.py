@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import sympy
 
+from proofnotes.checker.numeric.evaluation.bells import is_bell
 from proofnotes.checker.numeric.evaluation.multiple import MOST_DIMENSIONS
 from proofnotes.checker.numeric.evaluation.scope import Name
 from proofnotes.checker.numeric.evaluation.structure import in_context, infinity_sign
@@ -58,7 +59,9 @@ def roles_in(nodes: Sequence[Node], gentle: bool) -> dict[Name, Role]:
             case tree.Apply(function, args):
                 arities[function] = len(args)
             case tree.Integral(_, Variable(symbol)) if isinstance(symbol, sympy.MatrixSymbol):
-                cap(sympy.Tuple(*symbol.shape).free_symbols, MOST_DIMENSIONS)
+                cap(
+                    sympy.Tuple(*symbol.shape).free_symbols, 3 if is_bell(part) else MOST_DIMENSIONS
+                )
             case tree.SimplexIntegral(size=size):
                 sizes.update(_counted(size))
                 cap(_counted(size), MOST_DIMENSIONS + 1)

@@ -9,7 +9,7 @@ from flint import fmpq
 
 from proofnotes.checker.numeric.arithmetic.failures import NoValue
 from proofnotes.checker.numeric.arithmetic.scalars import ONE, ZERO, Real, Scalar, rational
-from proofnotes.checker.numeric.calculus.roots import LINE_GRID, roots
+from proofnotes.checker.numeric.calculus.roots import LINE_GRID, roots, whole_roots
 from proofnotes.checker.numeric.evaluation.derivatives import Index, Members
 from proofnotes.checker.numeric.evaluation.scope import Code, Name
 from proofnotes.checker.numeric.sampling.conditions import Condition, MemberRule
@@ -25,6 +25,7 @@ from proofnotes.checker.numeric.sampling.points import (
     Smooth,
     Table,
 )
+from proofnotes.checker.numeric.sampling.roles import Role
 from proofnotes.checker.numeric.sampling.space import Space
 from proofnotes.formulas import tree
 from proofnotes.formulas.tree import Node, Variable
@@ -126,12 +127,16 @@ class Sampler:
     ) -> Point | None:
         if isinstance(point[name], Table):
             own = [each for each in equations if name in each.names]
+            if not curved and any(each.degree(name) != 1 for each in own):
+                return None
             found = self.space.solved(point, own, [name], curved)
             if found is not None:
                 return found
         elif len(equations) == 1 and isinstance(equations[0].node, tree.Relation):
             if equations[0].gaps(name):
                 return None  # its roots have been tried
+        if not curved and len(equations) == 1:
+            return None
         return self.space.solved(point, equations, [each for each in free if each in point], curved)
 
     def _assign(
@@ -186,28 +191,35 @@ class Sampler:
         self, name: Name, put: Callable[[Scalar], None], conditions: Sequence[Condition]
     ) -> list[Real]:
         found: list[Real] = []
-        side = self.space.roles[name].domain.sign
+        role = self.space.roles[name]
 
         def at(gap: Code, x: Scalar) -> Scalar:
             put(x)
-            self.space.meter.charge(_WORK_PER_CHOICE // 3)
             return gap()
 
         for condition in conditions:
             for gap, degree in condition.gaps(name):
                 if (known := self._fixed_thresholds.get(gap)) is None:
-                    grid = LINE_GRID if degree else self._grid(side)
-                    known = roots(partial(at, gap), degree, grid)
+                    if degree is None and role.domain.integer:
+                        known = whole_roots(partial(at, gap), self._whole_grid(role))
+                    else:
+                        known = roots(partial(at, gap), degree, () if degree else self._grid(role))
                     if len(condition.names) == 1:
                         self._fixed_thresholds[gap] = known
                 found += known
         return found
 
-    def _grid(self, side: int) -> list[fmpq]:
+    def _grid(self, role: Role) -> list[fmpq]:
         """The usual grid, and the numbers that the formulas and the other variables bring."""
         near = [value for value in self.space.loaded.values() if type(value) is fmpq]
         near += self.dice.landmarks[-4:]
-        return sorted(x for x in {*LINE_GRID, *near} if x * side >= 0)
+        return sorted(x for x in {*LINE_GRID, *near} if x * role.domain.sign >= 0)
+
+    def _whole_grid(self, role: Role) -> list[fmpq]:
+        sizes = [k for k in (0, 1, 2, 3, 5, 10, 30, 300) if k <= role.largest]
+        return sorted(
+            {fmpq(k * way) for k in sizes for way in (1, -1) if way * role.domain.sign >= 0}
+        )
 
     def _table(self, name: Name, mood: Mood) -> Table:
         if isinstance(name, sympy.MatrixSymbol):
