@@ -129,12 +129,18 @@ def check(
         bool, typer.Option("--strict", help="Take every link as a claim; undecided ones fail.")
     ] = False,
     as_json: Annotated[bool, typer.Option("--json", help="List each link's verdict.")] = False,
+    verbose: Annotated[
+        bool,
+        typer.Option(
+            "--verbose", "-v", help="Show every link's conditions, or why it is unchecked."
+        ),
+    ] = False,
 ) -> None:
     """Proofread the mathematics in existing notes."""
     from proofnotes.proofreading.command import run_check
 
     with _reporting():
-        raise typer.Exit(run_check(paths, strict=strict, as_json=as_json))
+        raise typer.Exit(run_check(paths, strict=strict, as_json=as_json, verbose=verbose))
 
 
 @contextmanager

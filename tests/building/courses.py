@@ -83,7 +83,12 @@ def started(*arguments, **variables):
             seen.update(psutil.Process(process.pid).children(recursive=True))
         return [each for each in seen if _is_alive(each)]
 
-    process.family = family
+    def commands():
+        for each in family():
+            with suppress(psutil.Error):
+                yield " ".join(each.cmdline())
+
+    process.family, process.commands = family, commands
     with process:
         try:
             yield process

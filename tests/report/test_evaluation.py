@@ -74,7 +74,8 @@ def test_each_function_agrees_with_sympy(name):
     found = evaluate(
         Call(name, tuple(map(Variable, slots))), dict(zip(slots, numbers, strict=True))
     )
-    expected = sympy.N(SCALAR_FUNCTIONS[name](*map(Rational, numbers)), 20)
+    exact = SCALAR_FUNCTIONS[name](*map(Rational, numbers))
+    expected = sympy.N(exact.rewrite(sympy.erfinv) if name == "erfcinv" else exact, 20)
     assert found == pytest.approx(float(expected), rel=1e-12)
 
 

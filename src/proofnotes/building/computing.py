@@ -49,14 +49,14 @@ def compute(settings: Settings, cache: Cache, workers: Workers, *, reports: bool
     for checks in (True, False):
         names = [name for name, task in tasks.items() if task.checks == checks]
         doing = "Checking derivations" if checks else "Computing figures and numbers"
-        with progress(doing, sum(name not in outcomes for name in names)) as advance:
-            while not all(name in outcomes for name in names):
-                future, name = next(finished)
-                outcomes[name] = future.result()
-                if not outcomes[name].faults:
-                    cache.put(keys[name], outcomes[name])
-                if name in names:
-                    advance(name)
+        with progress(doing, sum(name in waiting for name in names)) as advance:
+            for name in filter(waiting.__contains__, names):
+                while name not in outcomes:
+                    future, done = next(finished)
+                    outcomes[done] = future.result()
+                    if not outcomes[done].faults:
+                        cache.put(keys[done], outcomes[done])
+                advance(name)
         for name in names:
             total.include(outcomes[name])
         _require_sound(total, settings)

@@ -4,6 +4,7 @@ import sys
 import traceback
 from collections.abc import Iterator, Sequence
 from contextlib import chdir, contextmanager
+from dataclasses import dataclass
 from importlib import invalidate_caches
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
@@ -41,12 +42,13 @@ def importing_from(root: Path, kept: dict[str, ModuleType] | None = None) -> Ite
     sys.modules.update(kept)
     invalidate_caches()
     sys.path.insert(0, str(root))
-    sys.meta_path.insert(sys.meta_path.index(PathFinder), _Finder)
+    finder = _Finder(root)
+    sys.meta_path.insert(0, finder)
     try:
         with chdir(root):
             yield
     finally:
-        sys.meta_path.remove(_Finder)
+        sys.meta_path.remove(finder)
         sys.path.remove(str(root))
         kept.update(_take_authors_modules())
         sys.modules.update(earlier)
@@ -67,24 +69,36 @@ class _Loader(SourceFileLoader):
         return self.source_to_code(self.get_data(self.path), self.path)
 
 
+@dataclass(frozen=True)
 class _Finder:
-    @staticmethod
+    """Finds an author's modules, and leaves all others to Python."""
+
+    root: Path
+
     def find_spec(
-        name: str, path: Sequence[str] | None = None, target: ModuleType | None = None
+        self, name: str, path: Sequence[str] | None = None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
+        if name.partition(".")[0] in sys.stdlib_module_names:
+            return None
+        own = self.root / name
+        if name in (DERIVATIONS, REPORT) and own.is_dir() and not (own / "__init__.py").exists():
+            # Left to Python, such a folder would lose to any package of its name elsewhere.
+            package = ModuleSpec(name, None, is_package=True)
+            package.submodule_search_locations = [str(own)]
+            return package
+        if path is not None and all(map(is_installed, path)):
+            return None
         last = name.rpartition(".")[2]
-        for folder in sys.path[:1] if path is None else path:
+        for folder in [self.root] if path is None else path:
             # A module that is missing today matters too: tomorrow's file would change the result.
             note("kind", Path(folder, f"{last}.py"))
             note("kind", Path(folder, last, "__init__.py"))
         with untraced():
             spec = PathFinder.find_spec(name, path, target)
-        if (
-            spec
-            and isinstance(spec.loader, SourceFileLoader)
-            and not is_installed(spec.loader.path)
-        ):
-            spec.loader = _Loader(name, spec.loader.path)
+        loader = spec and spec.loader
+        if not spec or not isinstance(loader, SourceFileLoader) or is_installed(loader.path):
+            return None
+        spec.loader = _Loader(name, loader.path)
         return spec
 
 

@@ -114,7 +114,9 @@ def _listen() -> None:
             if not arguments[2] & os.O_WRONLY:
                 note("content", arguments[0])
         elif event in ("os.listdir", "os.scandir"):
-            note("listing", "." if arguments[0] is None else arguments[0])
+            # The import system lists the course's folder too, which says nothing of the course.
+            if not sys._getframe(1).f_globals.get("__name__", "").startswith("importlib"):
+                note("listing", "." if arguments[0] is None else arguments[0])
         elif event == "sqlite3.connect":
             note("content", arguments[0])
 

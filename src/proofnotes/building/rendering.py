@@ -15,6 +15,7 @@ from proofnotes.building.progress import progress
 from proofnotes.building.workers import Workers, finishing
 from proofnotes.errors import ProofnotesError
 from proofnotes.publishing.jobs import Files, Job, merged
+from proofnotes.publishing.manuscript.faults import FAULTS
 from proofnotes.publishing.pages.filling import raise_all
 from proofnotes.publishing.toolchain import Toolchain
 
@@ -53,7 +54,9 @@ class Renderer:
                     continue
                 for (job, key), files in zip(batches.pop(future), future.result(), strict=True):
                     self.outputs[job.name] = files
-                    self.cache.put(key, files)
+                    # A fault may have come from a full disk, so it is never remembered.
+                    if not any(name.startswith(FAULTS) for name in files):
+                        self.cache.put(key, files)
                     advance(job.name)
                 start_ready()
         raise_all(faults)

@@ -6,6 +6,7 @@ from types import MappingProxyType
 from typing import Any
 
 import networkx
+import sympy
 from matplotlib.axes import Axes
 from matplotlib.patches import Circle, FancyArrowPatch, FancyBboxPatch
 
@@ -14,12 +15,13 @@ from proofnotes.errors import ProofnotesError
 from proofnotes.formulas.arrange import arrange
 from proofnotes.formulas.printing import printed
 from proofnotes.formulas.setting import Graph
-from proofnotes.formulas.tree import Variable
+from proofnotes.formulas.tree import Indexed, Variable
 from proofnotes.formulas.walk import is_family
 
 Place = tuple[float, float]
 NOTHING: Mapping[Any, Any] = MappingProxyType({})
 
+INDEX = Variable(sympy.Symbol("i"))
 RADIUS = 0.27
 PLATE_MARGIN = 0.4
 
@@ -54,8 +56,9 @@ def draw_graph(
         circles[variable] = ax.add_patch(
             Circle(places[variable], RADIUS, fc=fill, ec=colour, lw=1.3)
         )
-        latex = printed(variable).latex
-        label = f"${{{latex}}}_i$" if variable in repeated else f"${latex}$"
+        label = (
+            f"${printed(Indexed(variable, (INDEX,)) if variable in repeated else variable).latex}$"
+        )
         ax.text(*places[variable], label, ha="center", va="center", size=14, color=colour)
     for parent, child in graph.edges:
         others = [place for each, place in places.items() if each not in (parent, child)]
