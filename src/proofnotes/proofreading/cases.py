@@ -29,6 +29,7 @@ class Context:
     matrices: frozenset[str] = frozenset()
     binary: bool = False
     defined: bool = False
+    section: int = 0
 
 
 @dataclass(frozen=True)
@@ -77,7 +78,9 @@ def read_chain(sides: Sequence[Side], usage: Usage, functions: Container[str] = 
             continue
     values = usage.values | (grammar.values - usage.functions)
     known = {name for name in applied - values if name in functions}
-    usage = replace(usage, values=values, functions=usage.functions | known)
+    usage = replace(
+        usage, values=values, functions=usage.functions | known, applied=frozenset(applied)
+    )
     return Case(tuple(sides), tuple(_usual_reading(side, usage) for side in sides), usage)
 
 

@@ -20,16 +20,19 @@ _INDICES = frozenset("ijkt")
 
 @dataclass(frozen=True)
 class Definition:
-    """`head` = `body`. It is `declared` in an annotation, or else found in the text.
+    """`head` = `body`. It is `declared` in an annotation, or else found in a `section` of the text.
 
-    A `later` one comes just after its use, as in "where c = ...".
+    A `later` one comes just after its use, as in "where c = ...". A `proportional` one holds only
+    up to a factor. One with no source is a convention.
     """
 
     head: Node
     body: Node
     source: Source | None
+    section: int = 0
     declared: bool = False
     later: bool = False
+    proportional: bool = False
 
     @property
     def key(self) -> Hashable:
@@ -57,13 +60,15 @@ def key_of(node: Node) -> Hashable:
             return "member", node.base
         case tree.Variable() | Subscripted():
             return name_of(node)
-        case Use(head, args, given, primes):
-            return "use", name_of(head), len(args), len(given), primes
+        case Use(head):
+            return name_of(head)
         case tree.Probability(outcomes, given):
             return "p", tuple(map(stem_of, outcomes)), len(given)
         case tree.Moment() | MomentUnder():
             return node
-        case tree.Derivative(body) if isinstance(body, tree.Variable | Subscripted | Use):
+        case tree.Derivative(inner) if isinstance(inner, tree.Variable | Subscripted | Use):
+            return node
+        case tree.Call("log", (inner,)) if isinstance(inner, Use | tree.Probability):
             return node
     return None
 
@@ -95,37 +100,50 @@ def written_out(node: Node, definition: Definition, fixed: Collection[str] = ())
         fixed = {*fixed, node.variable.symbol.name}
     if isinstance(node, tree.Derivative):
         fixed = {*fixed, name_of(node.by) or ""}
-    head = definition.head
-    named = node.base if isinstance(node, tree.Pow) and isinstance(head, tree.Pow) else node
-    if name_of(named) not in fixed:
-        if (values := _match(head, node)) is not None:
-            return renamed(definition.body, values)
-        if isinstance(head, tree.Pow) and (values := _match(head.base, node)) is not None:
-            return tree.Call("sqrt", (renamed(definition.body, values),))
+    if name_of(node.base if isinstance(node, tree.Pow) else node) not in fixed:
+        if (value := _value_of(node, definition)) is not None:
+            return value
     if isinstance(node, tree.Probability | Subscripted):
         return node
-    if isinstance(node, Use):
-        return replace(
-            map_children(node, lambda part: written_out(part, definition, fixed)), head=node.head
+    changed = map_children(node, lambda part: written_out(part, definition, fixed))
+    return replace(changed, head=node.head) if isinstance(node, Use) else changed  # type: ignore[call-arg]
+
+
+def _value_of(node: Node, definition: Definition) -> Node | None:
+    head, body = definition.head, definition.body
+    if (values := _match(head, node)) is not None:
+        return renamed(body, values)
+    if isinstance(head, tree.Pow) and (values := _match(head.base, node)) is not None:
+        return tree.Call("sqrt", (renamed(body, values),))
+    if not isinstance(head, Use) or head.primes or not all(map(name_of, head.args)):
+        return None
+    if isinstance(node, tree.Derivative) and node.body == head.head:
+        return replace(node, body=body)
+    if isinstance(node, Use) and node.primes and len(head.args) == 1:
+        derivative = tree.Derivative(body, named(name_of(head.args[0]) or ""), node.primes)
+        return _value_of(
+            node, replace(definition, head=replace(head, primes=node.primes), body=derivative)
         )
-    return map_children(node, lambda part: written_out(part, definition, fixed))
+    return None
 
 
 def _match(head: Node, node: Node) -> dict[str, Node] | None:
     """What the head's parameters stand for in this node, if it is a use of the head."""
     if head == node:
         return {}
-    if type(head) is not type(node):
-        return None
     if isinstance(head, tree.Pow) and isinstance(node, tree.Pow):
         return _match(head.base, node.base) if node.exponent == _TWO else None
-    if not isinstance(head, Subscripted | Use | tree.Probability) or key_of(head) != key_of(node):
+    if type(head) is not type(node) or not isinstance(head, Subscripted | Use | tree.Probability):
         return None
-    pairs = [list(children(each)) for each in (head, node)]
-    if len(pairs[0]) != len(pairs[1]):
+    parameters, arguments = list(children(head)), list(children(node))
+    if (key_of(head), len(parameters), getattr(head, "primes", 0)) != (
+        key_of(node),
+        len(arguments),
+        getattr(node, "primes", 0),
+    ):
         return None
     values: dict[str, Node] = {}
-    for parameter, value in zip(*pairs, strict=True):
+    for parameter, value in zip(parameters, arguments, strict=True):
         name = name_of(parameter)
         # p(y | θ) says what p(y_i | θ) is, but nothing of p(z | θ).
         related = not isinstance(head, tree.Probability) or stem_of(parameter) == stem_of(value)
@@ -163,8 +181,15 @@ def renamed(node: Node, values: Mapping[str, Node]) -> Node:
 
 
 def _put_in(link: tree.Link, definition: Definition, fixed: Collection[str]) -> tree.Link:
+    def in_side(side: Node) -> Node:
+        if not definition.proportional:
+            return written_out(side, definition, fixed)
+        if isinstance(side, tree.Mul):
+            return map_children(side, in_side)
+        return (isinstance(link, tree.Proportional) and _value_of(side, definition)) or side
+
     try:
-        changed = map_children(link, lambda side: written_out(side, definition, fixed))
+        changed = replace(link, left=in_side(link.left), right=in_side(link.right))
         require_tractable(changed)
     except FormulaError:
         return link

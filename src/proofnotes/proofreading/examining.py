@@ -1,20 +1,25 @@
 """Examines one reading of a link: as it stands, with the document's definitions, and rounded."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import lru_cache
+from itertools import chain, islice
 
 from proofnotes.checker.judge import check
-from proofnotes.checker.verdict import Evidence, Status, Verdict
+from proofnotes.checker.verdict import Evidence, Refutation, Status, Verdict
 from proofnotes.deriving.checking import counterexample_record
 from proofnotes.errors import ContradictionError, FormulaError, UnsupportedError
 from proofnotes.formulas import tree
 from proofnotes.formulas.latex.choices import Choices
 from proofnotes.formulas.setting import Setting
 from proofnotes.formulas.tree import Node
+from proofnotes.formulas.walk import descendants
 from proofnotes.proofreading.cases import Case
 from proofnotes.proofreading.claims import rounding
-from proofnotes.proofreading.claims.posing import Posed, Poser
+from proofnotes.proofreading.claims.opaque import UNCERTAIN
+from proofnotes.proofreading.claims.posing import Posed, Poser, is_made_up_size
 from proofnotes.proofreading.claims.showing import show
 from proofnotes.proofreading.definitions import Definition, rewritings, unfolded
 from proofnotes.proofreading.findings import Outcome, undecided
@@ -42,16 +47,31 @@ class Trial:
             verdict.evidence.obstacle or "" if status is Status.UNDECIDED else "",
             (*self.posed.conditions, *dict.fromkeys(cited), *choices.conventions),
             verdict.rules if status is Status.PROVED else (),
-            counterexample_record(refutation) if refutation else None,
+            counterexample_record(self._tidied(refutation)) if refutation else None,
         )
+
+    def _tidied(self, refutation: Refutation) -> Refutation:
+        """Without the sizes that we made up, and in decimals where the author wrote decimals."""
+        left, right = refutation.left, refutation.right
+        if any(getattr(part, "typed", None) for part in descendants(self.posed.claim)):
+            left, right = (
+                f"{float(Fraction(each)):.6g}" if re.fullmatch(r"-?\d{1,99}/\d+", each) else each
+                for each in (left, right)
+            )
+        values, others = (
+            point and {name: value for name, value in point.items() if not is_made_up_size(name)}
+            for point in (refutation.values, refutation.other_values)
+        )
+        return replace(refutation, values=values or {}, other_values=others, left=left, right=right)
 
 
 @dataclass(frozen=True)
 class Examination:
-    """`as_written` is the trial without definitions, and `in_full` the one with all of them."""
+    """Where it fails, `witness` is the trial that best shows why, and `in_full` the one with every
+    definition written out."""
 
     outcome: Outcome
-    as_written: Trial | None = None
+    witness: Trial | None = None
     in_full: Trial | None = None
 
 
@@ -67,79 +87,76 @@ class Examiner:
     def __init__(self, case: Case, choices: Choices, approximate: bool) -> None:
         self.poser = Poser(case.sketches, case.context, choices)
         self.definitions = dict(case.context.definitions)
+        self.section = case.context.section
         self.choices, self.approximate = choices, approximate
+        self._obstacle = "it has no variable to be proportional in"
 
     def examine(self, link: tree.Link, *, only_by_definitions: bool = False) -> Examination:
         for mean in self.poser.completer.means(link):
             self.definitions[mean.key] = (mean, *self.definitions.get(mean.key, ()))
         fixed = self.poser.fixed_names(link)
-        obstacle = "nothing in it varies"
-        written: list[Trial] = []
-        try:
-            written = [] if only_by_definitions else self._trials(link, ())
-        except FormulaError as error:
-            obstacle = error.message
-        if passed := _passing(written):
-            return Examination(passed.outcome(self.choices))
-        for trials in self._by_definitions(link, fixed):
-            if passed := _passing(trials):
-                return Examination(passed.outcome(self.choices))
+        failed: list[Trial] = []
+        as_written = None if only_by_definitions else self._best(link, ())
+        for trial in chain([as_written], self._by_definitions(link, fixed)):
+            if trial and trial.verdict.status.passes:
+                return Examination(trial.outcome(self.choices))
+            failed += filter(None, [trial])
+        if only_by_definitions:
+            return Examination(undecided(self._obstacle))
         full_link, used = unfolded(link, self.definitions, fixed, values=False)
-        full = written
-        if used and not only_by_definitions:
-            try:
-                full = self._trials(full_link, used)
-            except FormulaError:
-                full = []
-        if passed := _passing(full):
-            return Examination(passed.outcome(self.choices))
-        as_written, in_full = _most_telling(written), _most_telling(full)
-        shown = as_written or in_full
-        return Examination(
-            shown.outcome(self.choices) if shown else undecided(obstacle), as_written, in_full
-        )
+        in_full = self._best(full_link, used) if used else as_written
+        if in_full and in_full.verdict.status.passes:
+            return Examination(in_full.outcome(self.choices))
+        trials = [*failed, *filter(None, [in_full])]
+        trusted = [each for each in trials if all(map(self._is_trusted, each.used))]
+        balanced = (each for each in trusted if not each.posed.lone_symbols)
+        witness = next(chain(balanced, trusted), None)
+        outcome = witness.outcome(self.choices) if witness else undecided(self._obstacle)
+        return Examination(outcome, witness, in_full)
 
     def holds_for_the_example(self, link: tree.Link) -> bool:
         """Whether the numbers that this section gives to its names make the link true."""
         full_link, used = unfolded(
             link, self.definitions, self.poser.fixed_names(link), values=True
         )
-        try:
-            return (
-                any(each.is_value for each in used)
-                and _passing(self._trials(full_link, used)) is not None
-            )
-        except FormulaError:
-            return False
+        trial = self._best(full_link, used) if any(each.is_value for each in used) else None
+        return trial is not None and trial.verdict.status.passes
 
-    def _by_definitions(self, link: tree.Link, fixed: set[str]) -> Iterator[list[Trial]]:
+    def _is_trusted(self, definition: Definition) -> bool:
+        """Whether a failure with this definition put in is the step's fault, and not our choice."""
+        if definition.declared or definition.source is None:
+            return True
+        rivals = {
+            each.source
+            for each in self.definitions[definition.key]
+            if each.section == self.section and type(each.head) is type(definition.head)
+        }
+        general = not definition.is_value and not isinstance(definition.head, UNCERTAIN)
+        return general and not definition.later and rivals == {definition.source}
+
+    def _by_definitions(self, link: tree.Link, fixed: set[str]) -> Iterator[Trial]:
         """Only rewritings after which both sides have the same symbols are worth a check."""
-        checks = 0
-        for rewritten, used in rewritings(link, self.definitions, fixed):
-            try:
-                trials = self._trials(rewritten, used, balanced_only=True)
-            except FormulaError:
-                continue
-            yield trials
-            checks += bool(trials)
-            if checks == MOST_CHECKS_BY_DEFINITIONS:
-                return
+        trials = (
+            self._best(rewritten, used, balanced_only=True)
+            for rewritten, used in rewritings(link, self.definitions, fixed)
+        )
+        return islice(filter(None, trials), MOST_CHECKS_BY_DEFINITIONS)
 
-    def _trials(
+    def _best(
         self, link: tree.Link, used: tuple[Definition, ...], *, balanced_only: bool = False
-    ) -> list[Trial]:
-        """Up to the first that passes."""
+    ) -> Trial | None:
+        """The first trial that passes, or else the one whose failure says the most."""
         trials: list[Trial] = []
         try:
             for posed in self.poser.pose(link):
-                if not (balanced_only and posed.lone_symbols and posed.setting.graph is None):
-                    trials.append(self._trial(posed, used))
-                    if trials[-1].verdict.status.passes:
-                        break
-        except FormulaError:
-            if not trials:
-                raise
-        return trials
+                if balanced_only and posed.lone_symbols and not posed.is_all_probability:
+                    continue
+                trials.append(self._trial(posed, used))
+                if trials[-1].verdict.status.passes:
+                    return trials[-1]
+        except FormulaError as error:
+            self._obstacle = self._obstacle if used else error.message
+        return max(trials, key=_weight, default=None)
 
     def _trial(self, posed: Posed, used: tuple[Definition, ...]) -> Trial:
         claim = posed.claim
@@ -156,14 +173,7 @@ class Examiner:
         return Trial(posed, verdict, used)
 
 
-def _passing(trials: list[Trial]) -> Trial | None:
-    return trials[-1] if trials and trials[-1].verdict.status.passes else None
-
-
-def _most_telling(trials: list[Trial]) -> Trial | None:
-    """The first of the most exact trials: a claim in full says more than one with stand-ins."""
-    return min(
-        trials,
-        key=lambda each: (each.posed.setting.graph is None, bool(each.posed.inexact)),
-        default=None,
-    )
+def _weight(trial: Trial) -> tuple[bool, ...]:
+    posed = trial.posed
+    is_model = posed.setting.graph is not None
+    return posed.is_all_probability, not is_model, not posed.inexact

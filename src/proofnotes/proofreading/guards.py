@@ -24,6 +24,7 @@ from proofnotes.proofreading.claims import rounding
 from proofnotes.proofreading.claims.posing import Posed
 from proofnotes.proofreading.claims.showing import show
 from proofnotes.proofreading.examining import Trial, verdict_on
+from proofnotes.proofreading.links import is_worked_out
 
 # A reason made of these words appeals to nothing but algebra.
 _ALGEBRA = re.compile(
@@ -31,7 +32,7 @@ _ALGEBRA = re.compile(
     complet\w+|cancel\w*|distribut(e|es|ing)|group\w*|regroup\w*|multipl\w+|divid\w+|swap\w*|
     split\w*|pull\w*|take|taking|logs?|logarithms?|exponents?|powers?|squares?|common|
     denominators?|numerators?|fractions?|terms?|like|out|the|a|of|and|by|together|brackets|up|
-    differentiat\w+|integrat\w+|chain|product|quotient|rules?|sums?|\d+)""",
+    differentiat\w+|integrat\w+|chain|product|quotient|rules?|sums?|constants?|discard\w*|drop\w*|throw|away|\d+)""",
     re.VERBOSE,
 )
 _WEIGHTS = re.compile(r"\{*(w|p|q|r|\\(pi|theta|alpha|gamma|lambda|omega|phi))\b")
@@ -75,6 +76,7 @@ def _is_stated(case: Case, number: int, link: tree.Link) -> bool:
     if not opens:
         return False
     worked = isinstance(link.left, tree.Derivative | tree.Integral | tree.Limit | tree.Product)
+    worked |= is_worked_out(link.left, case.context.definitions) and bool(names_in(link.right))
     summed = (
         isinstance(link.left, tree.Sum)
         and link.left.upper is not None
@@ -108,7 +110,7 @@ def _doubts_from_names(link: tree.Link, posed: Posed) -> Iterator[str]:
     has_sums = matrices or any(isinstance(part, tree.Sum) for part in parts)
     for variable in free:
         name = variable.symbol.name
-        if has_sums and re.search(r"\\(hat|bar)|\*", name) and not name.startswith(r"\text"):
+        if has_sums and re.search(r"\\hat|\*|\\bar.*_", name) and not name.startswith(r"\text"):
             yield f"{show(variable)} may be an estimate, with properties of its own"
         if name in ("i", "j") and any(
             isinstance(part, tree.Pow | tree.Mul) and variable in children(part) for part in parts

@@ -1,25 +1,19 @@
 """The policy: what is said of a link, given what became of each of its readings."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import islice
 
 from proofnotes.checker.verdict import Status
 from proofnotes.errors import FormulaError
 from proofnotes.formulas import tree
 from proofnotes.formulas.latex.choices import Choices, TooManyReadings, readings
-from proofnotes.formulas.latex.sketch import Use, name_of, names_in
-from proofnotes.formulas.walk import descendants
+from proofnotes.formulas.latex.sketch import name_of, names_in
 from proofnotes.proofreading import guards
 from proofnotes.proofreading.cases import Case, Place
-from proofnotes.proofreading.claims.densities import family_named
-from proofnotes.proofreading.claims.opaque import UNCERTAIN
-from proofnotes.proofreading.claims.showing import show
-from proofnotes.proofreading.definitions import definition_of, key_of
-from proofnotes.proofreading.examining import Examination, Examiner
+from proofnotes.proofreading.examining import Examination, Examiner, Trial
 from proofnotes.proofreading.findings import Finding, Outcome, Unclaimed, undecided
 from proofnotes.proofreading.gathering import Unreadable
-from proofnotes.proofreading.links import loosened, read_link, sides_at
+from proofnotes.proofreading.links import has_form_of_definition, loosened, read_link, sides_at
 
 _SIGNS = {
     r"\propto": "∝",
@@ -77,22 +71,24 @@ class _Judge:
             link = read_link(self.case, self.number, Choices())
         except FormulaError as error:
             return undecided(error.message)
-        if self._defines(link):
-            return self._definition(link)
-        if self.number == 1 and self.case.in_implication and not self.claimed:
-            outcome = self._confirmation(self._usual())
-            return outcome if outcome.passes else Outcome(Unclaimed.DEFINITION, "it is a premise")
-        if self._is_condition(link) and not self.strict:
+        if self.case.sides[self.number].sign == ":=":
+            return Outcome(Unclaimed.DEFINITION)
+        if not self.claimed and has_form_of_definition(self.case, self.number):
+            if not self.case.context.defined:
+                return Outcome(Unclaimed.DEFINITION)
+            if not self.strict:
+                # It either restates what was said before, or defines the name anew.
+                examiner = Examiner(self.case, Choices(), approximate=False)
+                outcome = examiner.examine(link, only_by_definitions=True).outcome
+                return outcome if outcome.passes else Outcome(Unclaimed.DEFINITION)
+        if _is_condition(link) and not self.strict:
             return undecided("it states a condition")
         usual = self._usual()
-        (first, choices), *_ = usual
-        if (
-            any(each.outcome.passes for each, _ in usual)
-            or first.as_written is None
-            and first.in_full is None
-        ):
-            return self._confirmation(usual)
-        return self._failure(link, first, choices)
+        if any(each.outcome.passes for each, _ in usual):
+            return _confirmation(usual)
+        if self.number == 1 and self.case.in_implication and not self.claimed:
+            return Outcome(Unclaimed.DEFINITION, "it is the premise of an implication")
+        return self._failure(link, *usual[0])
 
     def _examine(self, choices: Choices) -> Examination:
         link = read_link(self.case, self.number, choices)
@@ -108,117 +104,38 @@ class _Judge:
             for each, choices in found
         ]
 
-    @staticmethod
-    def _confirmation(usual: list[tuple[Examination, Choices]]) -> Outcome:
-        """A tick needs every reading that is as natural as any other."""
-        outcomes = [each.outcome for each, _ in usual]
-        if any(each.passes for each in outcomes) and not all(each.passes for each in outcomes):
-            question = next(fork.question for _, choices in usual for fork in choices.answers)
-            return undecided(f"it holds under one reading only: {question}; add brackets")
-        return min(outcomes, key=lambda each: each.status is Status.PROVED)
-
-    def _defines(self, link: tree.Link) -> bool:
-        sign = self.case.sides[self.number].sign
-        if sign == ":=":
-            return True
-        if (
-            self.claimed
-            or self.number == 0
-            or not (
-                isinstance(
-                    link, tree.Relation | tree.Optimiser | tree.Proportional | tree.UpToConstant
-                )
-                and sign in ("=", r"\equiv", r"\propto")
-            )
-        ):
-            return False
-        left, right = self.case.sketches[self.number - 1 : self.number + 1]
-        if left is None or right is None:
-            return False
-        if self.number > 1:
-            earlier = names_in(*filter(None, self.case.sketches[: self.number]))
-            is_fresh = name_of(right) not in (None, *earlier, *self.case.context.definitions)
-            return is_fresh and sign == r"\equiv"
-        if definition_of(left, right, None) is None or (
-            isinstance(left, Use) and family_named(left)
-        ):
-            return False
-        return not (
-            isinstance(left, UNCERTAIN)
-            and any(isinstance(part, UNCERTAIN) for part in descendants(right))
-        )
-
-    def _definition(self, link: tree.Link) -> Outcome:
-        """A name that has been defined before is checked against that, where the two agree."""
-        left = self.case.sketches[self.number - 1]
-        derived = isinstance(left, tree.Derivative) and bool(
-            self.case.context.definitions.get(key_of(left.body))
-        )
-        if not (self.case.context.defined or derived) or self.case.sides[self.number].sign == ":=":
-            return Outcome(Unclaimed.DEFINITION)
-        if not self.strict:
-            choices = Choices()
-            outcome = (
-                Examiner(self.case, choices, False).examine(link, only_by_definitions=True).outcome
-            )
-            return outcome if outcome.passes else Outcome(Unclaimed.DEFINITION)
-        usual = self._usual()
-        first, choices = usual[0]
-        return (
-            self._confirmation(usual)
-            if first.outcome.passes or first.in_full is None
-            else self._failure(link, first, choices)
-        )
-
-    @staticmethod
-    def _is_condition(link: tree.Link) -> bool:
-        plain = [name_of(side) or not names_in(side) for side in (link.left, link.right)]
-        return (
-            isinstance(link, tree.Relation)
-            and link.sign != "="
-            and all(plain)
-            and bool(names_in(link))
-        )
-
     def _failure(self, link: tree.Link, examination: Examination, choices: Choices) -> Outcome:
-        trial = (
-            examination.in_full if self.strict else examination.as_written or examination.in_full
-        )
+        trial = examination.in_full if self.strict else examination.witness
         if trial is None:
-            return undecided("it cannot be checked with its definitions written out")
+            unsettled = examination.outcome.reason or "its definitions cannot be written out"
+            return undecided(unsettled)
         outcome = trial.outcome(choices)
         if outcome.status is not Status.REFUTED:
             return outcome
-        doubt = next(self._doubts(link, examination, choices), None)
-        if doubt is None:
-            return outcome
-        return replace(outcome, status=Status.UNDECIDED, reason=doubt, counterexample=None)
+        doubt = next(self._doubts(link, trial, examination.in_full, choices), None)
+        return outcome if doubt is None else undecided(doubt)
 
-    def _doubts(self, link: tree.Link, examination: Examination, choices: Choices) -> Iterator[str]:
+    def _doubts(
+        self, link: tree.Link, trial: Trial, in_full: Trial | None, choices: Choices
+    ) -> Iterator[str]:
         """The cheap ones come first, and the first is enough."""
-        trial = (
-            examination.in_full if self.strict else examination.as_written or examination.in_full
-        )
-        assert trial
         posed = trial.posed
         if not self.strict:
             yield from guards.doubts_from_the_text(self.case, self.number, link, trial)
             yield from choices.doubts
-            if (
-                examination.in_full is None
-                or examination.in_full.verdict.status is not Status.REFUTED
-            ):
+            if in_full and in_full.verdict.status is Status.UNDECIDED:
                 yield "it could not be settled with the document's definitions written out"
         elif posed.uncertain and posed.setting.graph is None and posed.lone_symbols:
             yield f"it depends on {', '.join(posed.lone_symbols[:3])}, which should be defined"
         if posed.inexact:
             yield posed.inexact
         yield from guards.doubts_from_rounding(posed, self.approximate, self.strict)
-        if Examiner(self.case, choices, self.approximate).holds_for_the_example(link):
+        examiner = Examiner(self.case, choices, self.approximate)
+        if examiner.holds_for_the_example(link):
             yield "it holds for the numbers of this section, but not in general"
-        if not self.strict and (loose := loosened(self.case, self.number, link)):
-            if Examiner(self.case, choices, False).examine(loose).outcome.passes:
-                yield "it holds only up to a constant, which this chain drops elsewhere"
+        loose = None if self.strict else loosened(self.case, self.number, link)
+        if loose and examiner.examine(loose).outcome.status is not Status.REFUTED:
+            yield "its sides differ by a constant, of the kind that this chain drops"
         yield from guards.doubts_from_other_claims(self.case, posed, domains=not self.strict)
         yield from self._other_readings()
 
@@ -228,8 +145,23 @@ class _Judge:
             if isinstance(other, TooManyReadings):
                 yield other.message
             elif not isinstance(other, FormulaError):
-                trial = other.in_full or other.as_written
+                trial = other.witness
                 if other.outcome.passes:
                     yield f"it holds under another reading ({questions}); add brackets or declare it"
                 elif trial and trial.verdict.status is Status.UNDECIDED and not self.strict:
                     yield f"another reading of it could not be settled ({questions})"
+
+
+def _confirmation(usual: list[tuple[Examination, Choices]]) -> Outcome:
+    """A tick needs every reading that is as natural as any other."""
+    outcomes = [each.outcome for each, _ in usual]
+    if not all(each.passes for each in outcomes):
+        question = next(fork.question for _, choices in usual for fork in choices.answers)
+        return undecided(f"it holds under one reading only: {question}; add brackets")
+    return min(outcomes, key=lambda each: each.status is Status.PROVED)
+
+
+def _is_condition(link: tree.Link) -> bool:
+    """An inequality between names and numbers, such as 0 < p."""
+    plain = all(name_of(side) or not names_in(side) for side in (link.left, link.right))
+    return isinstance(link, tree.Relation) and link.sign != "=" and plain and bool(names_in(link))

@@ -8,12 +8,15 @@ from proofnotes.formulas.latex import statements
 from proofnotes.formulas.latex.choices import Choices
 from proofnotes.formulas.latex.items import spell
 from proofnotes.formulas.latex.scope import product, unbound_names
-from proofnotes.formulas.latex.sketch import CONSTANT_TERM, named, names_in
+from proofnotes.formulas.latex.sketch import CONSTANT_TERM, Use, name_of, named, names_in
 from proofnotes.formulas.tree import Node
-from proofnotes.formulas.walk import descendants
+from proofnotes.formulas.walk import children, descendants
 from proofnotes.proofreading.cases import Case, read_side
 from proofnotes.proofreading.chains import Side
+from proofnotes.proofreading.claims.densities import family_named
+from proofnotes.proofreading.claims.opaque import UNCERTAIN
 from proofnotes.proofreading.claims.showing import show
+from proofnotes.proofreading.definitions import Definitions, definition_of, key_of, written_out
 
 _CONSTANTS = tuple(map(named, ("c", "C", "K")))
 
@@ -47,6 +50,38 @@ def read_link(case: Case, number: int, choices: Choices) -> tree.Link:
     return link
 
 
+def has_form_of_definition(case: Case, number: int) -> bool:
+    """Whether the link gives a name its formula, rather than work out a term that has one."""
+    left, right = case.sketches[0], case.sketches[number]
+    if number != 1 or case.sides[1].sign not in ("=", r"\equiv", r"\propto"):
+        return False
+    if left is None or right is None or definition_of(left, right, None) is None:
+        return False
+    if any(isinstance(part, Use) and family_named(part) for part in descendants(left)):
+        return False
+    if all(
+        any(isinstance(part, UNCERTAIN) for part in descendants(side)) for side in (left, right)
+    ):
+        return False
+    return case.context.defined or not is_worked_out(left, case.context.definitions)
+
+
+def is_worked_out(side: Node, definitions: Definitions) -> bool:
+    """Whether the side is a derivative, a log or a value of a function that has been defined."""
+    inner = side
+    while isinstance(inner, tree.Derivative | tree.Call):
+        inner = next(children(inner))
+    if inner is side and not isinstance(side, Use):
+        return False
+    is_general = isinstance(side, Use) and not side.primes and all(map(name_of, side.args))
+    known = definitions.get(key_of(inner), ())
+    usable = (each for each in known if not each.later and not each.is_value)
+    try:
+        return not is_general and any(written_out(side, each) != side for each in usable)
+    except FormulaError:
+        return False
+
+
 def _statement(case: Case, sides: Sequence[Side], choices: Choices) -> Node:
     """What a chain says as a whole: its first link, or its two ends if all are equalities."""
     if len(sides) < 2 or not sides[0].items:
@@ -67,7 +102,9 @@ def _antiderivative(link: tree.Link) -> tree.Link | None:
         case tree.Integral(body, variable, None, None) if variable.symbol.name in unbound_names(
             link.right
         ):
-            if not any(isinstance(part, tree.Integral) for part in descendants(link.right)):
+            if not any(
+                isinstance(part, tree.Integral | UNCERTAIN) for part in descendants(link.right)
+            ):
                 answer = link.right
                 for constant in _CONSTANTS:
                     answer = (

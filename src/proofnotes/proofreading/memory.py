@@ -1,15 +1,22 @@
 """What a document has established so far, and the part of it that bears on one chain."""
 
+import re
 from collections import deque
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import replace
+from itertools import takewhile
 
-from proofnotes.errors import Source
+from proofnotes.errors import FormulaError, Source
 from proofnotes.formulas import tree
-from proofnotes.formulas.latex.sketch import Use, name_of, names_in
+from proofnotes.formulas.latex.arguments import read_arguments
+from proofnotes.formulas.latex.choices import Choices
+from proofnotes.formulas.latex.grammar import Grammar
+from proofnotes.formulas.latex.limits import require_tractable
+from proofnotes.formulas.latex.sketch import Span, Use, name_of, named, names_in
 from proofnotes.formulas.tree import Node
 from proofnotes.formulas.walk import descendants
 from proofnotes.proofreading.cases import Case, Context
+from proofnotes.proofreading.claims.densities import family_named
 from proofnotes.proofreading.declarations import Declarations
 from proofnotes.proofreading.definitions import (
     DEEPEST_UNFOLDING,
@@ -18,16 +25,19 @@ from proofnotes.proofreading.definitions import (
     definition_of,
     is_head,
     keys_in,
+    stem_of,
 )
 
 MOST_MEANINGS = 4
 MOST_CONSTRAINTS = 20
+_IID = re.compile(r"i\.?i\.?d\.?")
 EQUALITIES = ("=", ":=", r"\equiv")
 
 
 class Memory:
     def __init__(self, binary: bool = False) -> None:
         self.binary = binary
+        self.section = 0
         self.forget()
 
     def forget(self) -> None:
@@ -43,6 +53,7 @@ class Memory:
         for key in self._with_values:
             kept = (each for each in self.definitions.get(key, ()) if not each.is_value)
             self.definitions[key] = tuple(kept)
+        self.section += 1
         self._with_values.clear()
         self.constraints.clear()
 
@@ -52,13 +63,13 @@ class Memory:
             older = [
                 each
                 for each in self.definitions.get(new.key, ())
-                if each.body != new.body or each.declared > new.declared
+                if (each.head, each.body) != (new.head, new.body) or each.declared > new.declared
             ]
             if new.declared:
                 older = [
                     each
                     for each in older
-                    if each.head != new.head and not isinstance(each.head, Use)
+                    if each.declared and each.head != new.head and not isinstance(each.head, Use)
                 ]
             ranked = sorted([new, *older], key=lambda each: not each.declared)
             self.definitions[new.key] = tuple(ranked[:MOST_MEANINGS])
@@ -69,31 +80,17 @@ class Memory:
 
     def learn(self, case: Case, source: Source) -> list[Definition]:
         """Take in a chain, and give the definitions that it makes."""
-        sketches = [each for each in case.sketches if each is not None]
-        for part in (part for sketch in sketches for part in descendants(sketch)):
+        for part in (part for side in filter(None, case.sketches) for part in descendants(side)):
             match part:
                 case tree.Call("transpose" | "det", (operand,)) if name := name_of(operand):
                     self.matrices.add(name)
-        equal = 1 + next(
-            (place for place, side in enumerate(case.sides[1:]) if side.sign not in EQUALITIES),
-            len(case.sides) - 1,
-        )
-        sides = [each for each in case.sketches[:equal] if each is not None]
-        if len(sides) < 2:
-            return []
-        if not is_head(sides[0]) and len(sides) == 2 and not names_in(sides[1]):
+        signs = [side.sign for side in case.sides[1:]]
+        equal = len(list(takewhile(EQUALITIES.__contains__, signs)))
+        sides = [each for each in case.sketches[: equal + 1] if each is not None]
+        if len(sides) == 2 and not is_head(sides[0]) and not names_in(sides[1]):
             self.constraints.append((frozenset(names_in(sides[0])), source))
-        # In "a = b = 1" both names are defined, and in "formula = c" the last side is.
-        heads = [each for each in sides if name_of(each) or (each is sides[0] and is_head(each))]
-        found = [
-            definition
-            for head in heads[:MOST_MEANINGS]
-            for body in dict.fromkeys(
-                (sides[1], sides[-1]) if head is sides[0] else (sides[-1], sides[0])
-            )
-            if (definition := definition_of(head, body, source))
-            and (head is sides[0] or not name_of(sides[0]) or not names_in(body))
-        ]
+        made = [*_kernel(case, source), *_law(case, source), *_equal_sides(sides, source)]
+        found = [replace(each, section=self.section) for each in made if each]
         self.define(found)
         return found
 
@@ -110,6 +107,7 @@ class Memory:
             frozenset(self.matrices & names),
             self.binary,
             any(each.head == first for each in earlier),
+            self.section,
         )
 
     def bearing_on(self, nodes: list[Node]) -> Definitions:
@@ -119,6 +117,53 @@ class Memory:
             found |= {key: self.definitions[key] for key in keys if self.definitions.get(key)}
             nodes = [each.body for key in dict.fromkeys(keys) for each in found.get(key, ())]
         return found
+
+
+def _equal_sides(sides: list[Node], source: Source) -> Iterator[Definition | None]:
+    """In "a = b = 1" both names are defined, and in "formula = c" the last side is."""
+    if len(sides) < 2:
+        return
+    for body in dict.fromkeys((sides[1], sides[-1])):
+        yield definition_of(sides[0], body, source)
+    for name in filter(name_of, sides[1 : 1 + MOST_MEANINGS]):
+        if not names_in(sides[-1]):
+            yield definition_of(name, sides[-1], source)
+        elif not is_head(sides[0]):
+            yield definition_of(name, sides[0], source)
+
+
+def _kernel(case: Case, source: Source) -> Iterator[Definition | None]:
+    """A chain from p(θ) to its kernel gives p(θ) up to a factor."""
+    head, last = case.sketches[0], case.sketches[-1]
+    signs = {side.sign for side in case.sides[1:]}
+    if isinstance(head, tree.Probability | Use) and last and signs - {"="} == {r"\propto"}:
+        definition = definition_of(head, last, source)
+        yield definition and replace(definition, proportional=True)
+
+
+def _law(case: Case, source: Source) -> Iterator[Definition | None]:
+    """θ | y ~ Beta(a, b) says what p(θ | y) is."""
+    if len(case.sides) < 2 or case.sides[1].sign != r"\sim":
+        return
+    grammar = Grammar(case.usage, Choices())
+    items = case.sides[0].items
+    drawn = [item for item in case.sides[1].items if not _IID.fullmatch(item.text.strip())]
+    try:
+        outcomes, given = read_arguments(
+            grammar, items[0].inside if len(items) == 1 and items[0].inside else items
+        )
+        law = require_tractable(tree.And((grammar.expression(drawn), *outcomes, *given))).parts[0]  # type: ignore[attr-defined]
+    except FormulaError:
+        return
+    if len(outcomes) == 1 and isinstance(law, Use) and family_named(law) and not law.given:
+        outcome = outcomes[0]
+        if isinstance(outcome, Span) or re.fullmatch("[XYZ]", stem_of(outcome)):
+            outcome = named(
+                stem_of(outcome.first if isinstance(outcome, Span) else outcome).lower()
+            )
+        density = replace(law, args=(outcome,), given=law.args)
+        for known in dict.fromkeys((given or law.args, given)):
+            yield Definition(tree.Probability((outcome,), known), density, source)
 
 
 def with_later(case: Case, later: Iterable[Definition]) -> Case:

@@ -76,6 +76,8 @@ def _integral(grammar: Grammar, cursor: Cursor) -> Node | Prefix:
     if above is not None and below is None:
         raise FormulaError("an integral has an upper limit and no lower one")
     limits = [grammar.expression(split(each, "=")[-1]) for each in (below, above) if above and each]
+    if below is not None and not limits and spell(below) == r"\mathbb{R}":
+        limits = [tree.Neg(tree.INFINITY), tree.INFINITY]
     rest = _with_differential_outside(cursor.rest())
     start, end = _own_differential(rest)
     variable = variable_from(grammar, rest[start + 1 : end])

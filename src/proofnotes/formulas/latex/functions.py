@@ -137,6 +137,7 @@ def lettered(
         if upper is None and (listed or bracket.bracket == "[" or not is_value):
             arguments = read_arguments(grammar, cursor.next().inside)
             return _moment("E" if letter == "E" else "Var", *arguments, below)
+    is_value &= not (letter == "p" and spell(bracket.inside) == "p")
     if below is not None or (is_value and not listed):
         return None
     if letter in ("p", "P") and upper is None:

@@ -21,13 +21,14 @@ _LAYOUT = ("&", r"\\", r"\quad")
 class Usage:
     """What is known of names: which are functions, which values, and which take upper indices.
 
-    With `declared`, the author has listed them, so a value is never a function as well.
+    `applied` names seem to be functions somewhere in the chain. With `declared`, the author has listed them, so a value is never a function as well.
     With `other_logarithms`, a log may be to the base 2 or 10.
     """
 
     functions: frozenset[str] = frozenset()
     values: frozenset[str] = frozenset()
     upper_indexed: frozenset[str] = frozenset()
+    applied: frozenset[str] = frozenset()
     declared: bool = False
     other_logarithms: bool = False
 

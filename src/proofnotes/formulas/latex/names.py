@@ -15,10 +15,13 @@ from proofnotes.formulas.tree import Node
 
 _MARKS = ("*", "+", "-", r"\dagger")
 _WORD = re.compile(r"[^\W\d][\w.-]*( [\w-]+)?")
+_OFTEN_FUNCTIONS = re.compile(r"[fghuFGL]|\\(phi|varphi|psi|Phi|sigma|delta|ell|mathcal)\b")
 _USUAL_FUNCTIONS = frozenset("fgh")
 
 
 def read_name(grammar: Grammar, cursor: Cursor) -> Node:
+    before = spell(cursor.items[max(0, cursor.place - 2) : cursor.place])
+    after_transpose = before.endswith(("^T", "^{T}", r"\top", r"\top}", "'"))
     first = cursor.next()
     if first.kind is Kind.TEXT and not _WORD.fullmatch(first.text.strip()):
         raise refuse(first)
@@ -46,9 +49,11 @@ def read_name(grammar: Grammar, cursor: Cursor) -> Node:
             break
     plain = _name_node(grammar, stem, below, upper)
     bracket = cursor.peek()
-    if special := functions.lettered(grammar, cursor, stem, below, upper):
+    # In a quadratic form, what follows the matrix is a factor.
+    is_factor = after_transpose and not is_list(bracket.inside) and not _is_single(bracket.inside)
+    if special := not is_factor and functions.lettered(grammar, cursor, stem, below, upper):
         return special if power is None else raised(grammar, special, power)
-    if _is_applied(grammar, plain, bracket, first, power):
+    if not is_factor and _is_applied(grammar, plain, bracket, first, power):
         use = Use(plain, *read_arguments(grammar, cursor.next().inside), primes)
         if power is not None and spell(power) == "-1":
             return Use(named(f"{name_of(plain)}^{{-1}}"), use.args, use.given)
@@ -125,7 +130,10 @@ def _is_applied(
         return False
     if name in grammar.usage.values and grammar.usage.declared:
         return False
-    return not grammar.choices.pick(f"{name}(…) may be a function or a product")
+    usual = single or name in grammar.usage.applied or bool(_OFTEN_FUNCTIONS.match(name))
+    if not usual:
+        grammar.choices.doubt(f"{name} may be a function")
+    return usual != bool(grammar.choices.pick(f"{name}(…) may be a function or a product"))
 
 
 def _is_single(items: Items) -> bool:

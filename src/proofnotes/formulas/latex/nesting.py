@@ -195,7 +195,11 @@ def _letters(first: Token, stack: TokenStack) -> list[Item]:
     if run in known.WORDS and (len(run) > 2 or run == "ln" or applied):
         return [Item(Kind.SIGN, known.WORDS[run], first.line)]
     pronounced = len(run) > 3 and re.search("[aeiou]", run) and not re.search("d.$", run)
-    if (pronounced and list(run) != sorted(run)) or (len(run) > 2 and run[0].isupper() and applied):
+    if (
+        (pronounced and list(run) != sorted(run))
+        or (len(run) > 2 and run[0].isupper() and applied)
+        or run in known.INITIALS
+    ):
         return [Item(Kind.TEXT, run, first.line)]
     return [Item(Kind.LETTER, letter, first.line) for letter in run]
 

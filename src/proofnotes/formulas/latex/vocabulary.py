@@ -155,5 +155,6 @@ WORDS = {
         }
     ),
 }
+INITIALS = frozenset("KL SE SD SS SSE SSR SST RSS TSS ESS MSE MLE MAP AIC BIC".split())
 LETTER_OPERATORS = {r"\mathbb{E}": r"\E", r"\mathbb{V}": r"\Var", r"\mathbb{P}": r"\Pr"}
 INDICATORS = frozenset({r"\mathbb{1}", r"\mathbf{1}", r"\mathbb{I}", "I", "1"})

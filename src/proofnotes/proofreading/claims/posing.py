@@ -54,7 +54,24 @@ class Posed:
     def lone_symbols(self) -> list[str]:
         """The symbols and functions that only one side has, constants that may be dropped aside."""
         left, right = (_symbols(side, self.claim) for side in (self.claim.left, self.claim.right))
-        return [show(named(name)) for name in sorted(left ^ right)]
+        # Differentiating drops constants, and a limit drops whatever vanishes.
+        drops = isinstance(self.claim.left, tree.Derivative | tree.Limit) and bool(right)
+        return [show(named(name)) for name in sorted(right - left if drops else left ^ right)]
+
+    @property
+    def is_all_probability(self) -> bool:
+        """Whether the rules of probability have all that they need to decide it."""
+        if self.setting.graph is None or self.inexact:
+            return False
+        sides = (self.claim.left, self.claim.right)
+        constants = [
+            set(free_variables(side)) - set(self.setting.graph.variables) for side in sides
+        ]
+        return constants[0] == constants[1]
+
+
+def is_made_up_size(symbol: object) -> bool:
+    return str(symbol).startswith(("dim_", "size_"))
 
 
 def _symbols(side: Node, claim: tree.Link) -> set[str]:
@@ -72,7 +89,7 @@ def _symbols(side: Node, claim: tree.Link) -> set[str]:
         if isinstance(each, tree.Apply)
     )
     names = {each.symbol.name for part in parts for each in free_variables(part)}
-    return {name for name in names if not name.startswith(("dim_", "size_"))} | set(functions)
+    return {name for name in names if not is_made_up_size(name)} | set(functions)
 
 
 def _separable(node: Node, claim: tree.Link) -> list[Node]:
@@ -155,9 +172,9 @@ class Poser:
             forms = {key: form for key, form in forms.items() if key not in model.names}
         whole, counts = with_sums_written_out(whole, forms)
         symbols = Symbols(declarations, forms, {*stand_ins.signed, *(model.names if model else ())})
-        extra = tree.And(tuple(map(named, _bare_variables(model, whole))))
+        extra = tree.And(tuple(_random_variables(model)))
         told_apart, notation = symbols.notation(
-            tree.And((whole, extra)), model.names if model else ()
+            tree.And((whole, extra)), model.plates if model else ()
         )
         assert isinstance(told_apart, tree.And) and isinstance(
             whole := told_apart.parts[0], tree.And
@@ -181,7 +198,10 @@ class Poser:
         if model is not None:
             by_name = {
                 **notation.symbols,
-                **notation.families,
+                **{
+                    name: notation.families[name]
+                    for name in model.plates & notation.families.keys()
+                },
                 **{
                     each.symbol.name: each
                     for each in free
@@ -247,13 +267,16 @@ class Poser:
                 )
 
 
-def _bare_variables(model: Model | None, whole: Node) -> list[str]:
-    members = {
-        part.base
-        for part in descendants(whole)
-        if isinstance(part, Subscripted) and part.name not in (model.names if model else ())
-    }
-    return [name for name in (model.names if model else ()) if name not in members]
+def _random_variables(model: Model | None) -> list[Node]:
+    """Each random variable once, so that it gets a symbol even where the claim lacks it."""
+    if model is None:
+        return []
+    return [
+        Subscripted(name, (tree.number(1),), f"{name}_{{1}}")
+        if name in model.plates
+        else named(name)
+        for name in model.names
+    ]
 
 
 def _inexact(stand_ins: StandIns, model: Model | None) -> str:

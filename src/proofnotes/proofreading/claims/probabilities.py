@@ -32,6 +32,7 @@ class Model:
     edges: tuple[tuple[str, str], ...]
     names: dict[str, frozenset[str]]
     terms: frozenset[Node]
+    plates: frozenset[str]
 
 
 def model_of(
@@ -41,10 +42,16 @@ def model_of(
     laws = {part.law for part in descendants(claim) if isinstance(part, sketch.MomentUnder)}
     if len(laws) == 1:
         claim = _without_laws(claim)
+    claim = _unprimed(claim)
     finder = _Finder(claim, declarations, choices)
-    claim = finder.visit(_unprimed(claim), frozenset())
+    claim = finder.visit(claim, frozenset())
     for name in _random_in_moments(claim, chain, declarations):
         finder.names.setdefault(name, frozenset({name}))
+        if name not in names_in(claim):
+            finder.plates.add(name)
+            choices.assume(
+                f"the members of {show(named(name))} are independent and identically distributed"
+            )
     terms = frozenset(
         part
         for part in descendants(claim)
@@ -69,7 +76,13 @@ def model_of(
     ]
     if any(isinstance(each, tree.Moment) for each in terms):
         choices.assume(f"only {', '.join(show(named(name)) for name in finder.names)} are random")
-    return Model(claim, tuple(edge for edge in edges if edge[0] != edge[1]), finder.names, terms)
+    return Model(
+        claim,
+        tuple(edge for edge in edges if edge[0] != edge[1]),
+        finder.names,
+        terms,
+        frozenset(finder.plates),
+    )
 
 
 def _without_laws(node: Node) -> Node:
@@ -102,8 +115,13 @@ class _Finder:
         self.names: dict[str, frozenset[str]] = {}
         self.mentioned: set[str] = set()
         self.unusable: set[Node] = set()
-        self.summed = {
-            name_of(part.variable) for part in descendants(claim) if isinstance(part, tree.Binder)
+        parts = list(descendants(claim))
+        self.summed = {name_of(part.variable) for part in parts if isinstance(part, tree.Binder)}
+        items = (
+            each for part in parts if isinstance(part, tree.Probability) for each in children(part)
+        )
+        self.random = {
+            name_of(each.right if isinstance(each, tree.Relation) else each) for each in items
         }
         self.modelled = [each for edge in declarations.edges for each in edge]
 
@@ -127,23 +145,14 @@ class _Finder:
 
     def _is_over_values(self, node: tree.Binder) -> bool:
         name = node.variable.symbol.name
-        items = (
-            each
-            for part in descendants(node.body)
-            if isinstance(part, tree.Probability)
-            for each in (*part.outcomes, *part.given)
-        )
-        if not any(
-            name_of(each.right if isinstance(each, tree.Relation) else each) == name
-            for each in items
-        ):
+        if name not in self.random:
             return False
         if isinstance(node, sketch.OverRegion):
             whole = re.fullmatch(
                 r"\\(Theta|Omega)|.*\\in ?(\\mathcal|\\text\{Val|\\Theta|\\Omega).*", node.region
             )
             whole = whole or re.fullmatch(
-                rf"{re.escape(name)}(\\in {name[0].upper()})?", node.region.replace("'", "")
+                rf"{re.escape(name)}(\\in ?[A-Z])?", node.region.replace("'", "")
             )
             is_whole = node.operator is not tree.Product and bool(whole)
         else:
@@ -164,8 +173,8 @@ class _Finder:
         if isinstance(item, Subscripted) and item.base in self.plates:
             return False
         subject = item.right if isinstance(item, tree.Relation) and item.sign == "=" else item
-        moving = set(names_in(item)) & self.summed
-        return bool(set(names_in(item)) & indices or moving - {name_of(subject)})
+        names = set(unbound_names(item))
+        return bool(names & indices or (names & self.summed) - {name_of(subject)})
 
     def _item(self, item: Node) -> Node:
         if isinstance(item, Subscripted) and item.base in self.plates:

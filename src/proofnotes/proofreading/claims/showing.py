@@ -1,5 +1,6 @@
 """A sketch as text for the terminal, so that the author sees how it was read."""
 
+import re
 from dataclasses import replace
 
 import sympy
@@ -7,6 +8,7 @@ import sympy
 from proofnotes.formulas import tree
 from proofnotes.formulas.latex import sketch
 from proofnotes.formulas.latex.sketch import name_of, named
+from proofnotes.formulas.latex.vocabulary import SYNONYMS
 from proofnotes.formulas.printing.linear import LinearPrinter
 from proofnotes.formulas.printing.names import name_text
 from proofnotes.formulas.printing.vocabulary import TEXT
@@ -14,13 +16,23 @@ from proofnotes.formulas.tree import Node
 from proofnotes.formulas.walk import map_children
 
 _WRITER = LinearPrinter(replace(TEXT, spell=lambda name: _spelled(name)))
+_SIGNS = {usual: sign for sign, usual in SYNONYMS.items() if not sign.isascii()} | {
+    r"\mid": "|",
+    r"\sim": "~",
+    r"\cup": "∪",
+    r"\cap": "∩",
+}
 _VERBATIM = "\\verbatim "
 
 
 def _spelled(name: str) -> str:
     if name.startswith(_VERBATIM):
         return name.removeprefix(_VERBATIM)
-    return name_text(name.replace(r"\mid", "|").replace(r"\dots", "…")) or "{}"
+    unfonted = re.sub(r"\\(?:mathbf|boldsymbol)\{([^{}]*)\}", r"\1", name)
+    return (
+        name_text(re.sub(r"\\[a-z]+", lambda found: _SIGNS.get(found[0], found[0]), unfonted))
+        or "{}"
+    )
 
 
 def show(node: Node) -> str:

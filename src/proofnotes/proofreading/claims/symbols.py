@@ -67,7 +67,9 @@ class Symbols:
         for part in descendants(node):
             if isinstance(part, Use):
                 name = name_of(part.head) or ""
-                self._notation.functions[name] = sympy.Function(name, real=True)  # type: ignore[index]
+                self._notation.functions[name] = sympy.Function(
+                    name, **{"real" if name in self.declarations.roles else "positive": True}
+                )  # type: ignore[index]
         return node, replace(self._notation, open_sizes=tuple(self._open))
 
     def index_ranges(self, node: Node) -> list[Node]:
