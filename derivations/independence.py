@@ -117,7 +117,8 @@ def covariance(d: Derivation) -> Node:
         "average given λ, then over λ",
     )
     d.equals(
-        "E[E[tosses[1] | lam] * E[tosses[2] | lam]] - E[E[tosses[1] | lam]] * E[E[tosses[2] | lam]]",
+        "E[E[tosses[1] | lam] * E[tosses[2] | lam]]"
+        " - E[E[tosses[1] | lam]] * E[E[tosses[2] | lam]]",
         "independent given λ",
     )
     d.equals("E[lam**2] - E[lam]**2", "given λ, a toss has mean λ")

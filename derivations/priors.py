@@ -74,7 +74,7 @@ def haldane_in_log_odds(d: Derivation) -> Node:
     return d.equals("1", "the slope is exactly λ(1 − λ)")
 
 
-@derivation("Haldane's posterior after a head and a tail", given=["0 < m < N"])
+@derivation("Haldane's posterior after a head and a tail", given=["0 < m < N", *A_BIAS])
 def haldane_posterior(d: Derivation) -> Distribution:
     d.claim(f"finite({HALDANE_POSTERIOR})", "both exponents exceed −1")
     d.start("lam**m * (1 - lam)**(N - m) / (lam * (1 - lam))")

@@ -22,7 +22,7 @@ from proofnotes import (
 )
 from proofnotes.report import crosscheck, density, figure, table
 
-SALES, RISK = [6, 4], Rational(1, 20)
+SALES, RISK = [6, 4], Rational(1, 100)
 GAPS = [4, 12, 5]
 WEIGHINGS = [103, 101, 105]
 MISSES = [1, -2, 0.5]
@@ -84,7 +84,7 @@ long_wait = {
 weighing = {"sd": _SCALES[sigma], "average": Rational(sum(WEIGHINGS), len(WEIGHINGS))}
 
 assert shop["mean"] == Rational(sum(SALES), len(SALES)), "the prior must agree with the average"
-assert real_risk > 1.5 * RISK and stock["predictive"] > stock["plug_in"], "the plug-in must fail"
+assert real_risk > 2 * RISK and stock["predictive"] > stock["plug_in"], "the plug-in must fail"
 assert long_wait["predictive"] > 2 * long_wait["plug_in"], "and make light of long waits"
 assert _SCALES[mu_0] < scales["mean"] < weighing["average"], "the mean must be a compromise"
 

@@ -14,7 +14,7 @@ from proofnotes import at
 from proofnotes.report import Plot, crosscheck, density, evaluate, explorer, figure, table
 from report.why import DEGREES
 
-GRID_SIZES = (5, 10, 100)
+GRID_SIZES = (3, 5, 10)
 DRAWS, REPEATS = 1000, 400
 RARE, WANTED_ERROR = Rational(1, 1000), Rational(1, 10)
 LOPSIDED = {N: 10, m: 9}
@@ -30,7 +30,7 @@ example = {
 }
 answer = float(at(integrals.exact_mean(), {}))
 coefficients = DEGREES["flexible"] + 1
-grid = {"size": GRID_SIZES[1], "digits": round(coefficients * np.log10(GRID_SIZES[1]))}
+grid = {"size": GRID_SIZES[-1], "digits": round(coefficients * np.log10(GRID_SIZES[-1]))}
 
 
 def _kernel(biases: Any) -> Any:
@@ -94,7 +94,7 @@ def gridded(ax: Axes) -> None:
     ax.legend()
 
 
-@table(caption="The posterior mean, by each method.", places=5)
+@table(caption="The posterior mean, by each method.", places=4)
 def methods() -> Iterator[list[object]]:
     yield ["Method", "Estimate", "Error"]
     estimates = {f"Grid of {size} points": np.dot(*_on_grid(size)) for size in GRID_SIZES}
@@ -104,15 +104,15 @@ def methods() -> Iterator[list[object]]:
 
 
 def _running_errors() -> Any:
-    """The error of each of many runs, after each of its draws. For speed, draws come from a fine grid."""
+    """The error of many runs after each draw. For speed, the draws come from a fine grid."""
     middles, chances = _on_grid(len(_BIASES))
     draws = np.random.default_rng(0).choice(middles, (REPEATS, DRAWS), p=chances)
     return draws.cumsum(axis=1) / np.arange(1, DRAWS + 1) - answer
 
 
 @figure(
-    caption=f"The error of Monte Carlo against the exact answer, over {REPEATS} runs. Both axes are "
-    "logarithmic.",
+    caption=f"The error of Monte Carlo against the exact answer, over {REPEATS} runs. Both axes "
+    "are logarithmic.",
     alt="Single runs wander. Their root mean square error lies on the predicted straight line, "
     "which falls tenfold for each hundredfold rise in draws.",
 )

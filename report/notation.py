@@ -5,13 +5,12 @@ from collections.abc import Iterator
 from sympy import Symbol
 
 from derivations.conjugate import Lomax
-from derivations.symbols import M, N, a, alpha, b, beta_, h, lam, m, mu_0, n, tau, theta, u
+from derivations.symbols import M, N, a, alpha, b, beta_, h, lam, m, mu_0, tau, theta
 from proofnotes import (
     Bernoulli,
     Beta,
     BetaBinomial,
     Binomial,
-    DiscreteUniform,
     Exponential,
     Gamma,
     Geometric,
@@ -33,7 +32,6 @@ def distributions() -> Iterator[list[object]]:
         ("Binomial", Binomial(N, lam), m),
         ("Beta", Beta(a, b), lam),
         ("Beta-binomial", BetaBinomial(M, a, b), h),
-        ("Uniform", DiscreteUniform(0, n), u),
         ("Geometric", Geometric(theta), _Y),
         ("Poisson", Poisson(theta), _Y),
         ("Negative binomial", NegativeBinomial(alpha, lam), _Y),
