@@ -17,8 +17,9 @@ from proofnotes.checker.numeric.claims.trial import Assertion, Comparison, Failu
 from proofnotes.checker.numeric.claims.wording import both_worded, exported_point
 from proofnotes.checker.numeric.evaluation.program import BASE_BITS, new_scope
 from proofnotes.checker.numeric.evaluation.structure import infinity_sign
-from proofnotes.checker.numeric.sampling.conditions import conjuncts, is_equation
+from proofnotes.checker.numeric.sampling.conditions import conjuncts, is_equation, names_in
 from proofnotes.checker.numeric.sampling.contradictions import contradict
+from proofnotes.checker.numeric.sampling.moods import Mood
 from proofnotes.checker.numeric.sampling.sampler import Sampler
 from proofnotes.checker.numeric.sampling.space import Space
 from proofnotes.checker.verdict import Evidence, Refutation
@@ -108,7 +109,10 @@ def _freed(claim: tree.ForAll, others: tuple[Node, ...]) -> tuple[Node, tuple[No
 
 def _examine(obligation: _Obligation, setting: Setting) -> Evidence:
     claim = obligation.claim
-    space = Space(claim, (*setting.given, *obligation.premises), new_scope())
+    relevant, unrelated = _split(claim, (*setting.given, *obligation.premises))
+    if unrelated and not _is_satisfiable(unrelated):
+        relevant = [*relevant, *unrelated]
+    space = Space(claim, relevant, new_scope())
     trial = _TRIALS.get(type(claim), Assertion)(claim, Sampler(space, claim), setting.where_defined)
     survey = Survey(trial)
     survey.run()
@@ -123,6 +127,21 @@ def _examine(obligation: _Obligation, setting: Setting) -> Evidence:
         return Evidence(points, survey.digits, survey.estimated, obstacle=survey.obstacle)
     refutation = _explained(simplest(trial, survey.failure), trial, obligation)
     return Evidence(points, survey.digits, survey.estimated, refutation)
+
+
+def _split(claim: Node, given: tuple[Node, ...]) -> tuple[list[Node], list[Node]]:
+    """The conditions that share a variable with the claim, even through others, and the rest."""
+    names = {condition: set(names_in(condition)) for condition in conjuncts(given)}
+    reached = set(names_in(claim))
+    while more := [each for each in names.values() if each & reached and each - reached]:
+        reached = reached.union(*more)
+    relevant = [condition for condition in names if names[condition] & reached]
+    return relevant, [condition for condition in names if not names[condition] & reached]
+
+
+def _is_satisfiable(given: list[Node]) -> bool:
+    nothing = tree.Truth(True)
+    return Sampler(Space(nothing, given, new_scope()), nothing).draw(Mood.PLAIN, 30) is not None
 
 
 def _require_consistent(claim: Node, setting: Setting) -> None:

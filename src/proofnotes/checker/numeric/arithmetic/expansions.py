@@ -196,7 +196,7 @@ class Expansion(Formal):
             raise Undefined("the log of a negative number")
         if not scale.loglog == 0:
             raise Unknown("a threefold logarithm")
-        constant = exact_if_possible(arb(factor).log())
+        constant = ZERO if _plus(factor, -ONE) == 0 else arb(factor).log()
         terms = [*scale.growth, (LOG, scale.power), (LOGLOG, scale.log), (UNIT, constant)]
         mercator = [ZERO, *(fmpq((-1) ** k, k + 1) for k in range(self.regime.depth))]
         return Expansion(self.regime, terms) + small.into(mercator)

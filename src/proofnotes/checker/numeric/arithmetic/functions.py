@@ -59,7 +59,9 @@ def power(base: Scalar, exponent: Scalar) -> Scalar:
     if not isinstance(base, Formal) and not isinstance(exponent, Formal):
         return real_power(base, exponent)
     if is_whole(exponent):
-        return whole_power(base, int(exponent.p))
+        # Multiplying out a high power would let exact terms grow without bound.
+        if abs(exponent) <= 8 or not sign(standard_part(base)):
+            return whole_power(base, int(exponent.p))
     if is_zero(base) and sign(standard_part(exponent)) > 0:
         return ZERO
     side = sign(standard_part(base))

@@ -16,7 +16,7 @@ from proofnotes.checker.numeric.arithmetic.failures import Imprecise, Undefined,
 from proofnotes.checker.numeric.arithmetic.scalars import ZERO, Real, log_size, widened
 from proofnotes.checker.numeric.calculus.roots import Function
 
-_PANEL_ORDER = 24
+_PANEL_ORDER = 48
 _MOST_EXTRA_BITS = 30_000
 _MOST_NODE_BITS = 2_000_000
 
@@ -58,6 +58,8 @@ class Chart:
         if lower is not None and upper is not None:
             with ctx.workprec(4 * ctx.prec):
                 self.length = arb(upper - lower)
+        ends = [log_size(end) for end in (lower, upper) if end is not None]
+        self._offset = max(ends, default=0) - (0 if self.length is None else log_size(self.length))
 
     def at(self, s: arb) -> tuple[arb, arb, int]:
         """x, dx/ds, and the further bits that it takes to tell x from the end nearby."""
@@ -73,7 +75,8 @@ class Chart:
             end, inward = (self.upper, -1) if s > 0 else (self.lower, 1)
         if end is None or end == 0:
             return distance * inward, slope, 0
-        bits = min(max(0.0, float(abs(end / distance).abs_upper().log()) * 1.45), 1e9)
+        depth = abs(float(s)) if self.length is not None else -float(s)
+        bits = max(0.0, 1.45 * (depth + self._offset))
         if bits > _MOST_NODE_BITS:
             raise Imprecise
         base = ctx.prec
@@ -224,10 +227,16 @@ def integrate(function: Function, chart: Chart, hints: Iterable[Real], aim: Accu
         lost = _trim(values, size * aim.tolerance / 100)
         if abs(total - before) > size * aim.tolerance**0.6:
             continue
-        panels = math.ceil(1.4 * len(values) / _PANEL_ORDER)
-        gap = total.mid() - gauss_legendre(centred, min(values), max(values), panels).mid()
-        if abs(gap) <= size * aim.tolerance * 30 + 4 * total.rad():
-            return Estimate(widened(total, 2 * abs(gap) + lost + size * aim.tolerance / 30), size)
+        for nodes in (1.2 * len(values), 2 * len(values)):
+            panels = math.ceil(nodes / _PANEL_ORDER)
+            order = 2 * math.ceil(nodes / panels / 2)
+            gap = (
+                total.mid() - gauss_legendre(centred, min(values), max(values), panels, order).mid()
+            )
+            if abs(gap) <= size * aim.tolerance * 30 + 4 * total.rad():
+                return Estimate(
+                    widened(total, 2 * abs(gap) + lost + size * aim.tolerance / 30), size
+                )
     raise Unconverged(chart.at(centred.centre)[0].mid())
 
 
@@ -266,8 +275,8 @@ def legendre_rule(order: int) -> list[tuple[arb, arb]]:
         return [arb.legendre_p_root(order, k, weight=True) for k in range(order)]
 
 
-def gauss_legendre(function: Function, start: Real, end: Real, panels: int) -> arb:
+def gauss_legendre(function: Function, start: Real, end: Real, panels: int, order: int = 24) -> arb:
     half = (arb(end) - start) / (2 * panels)
     middles = (start + half * (2 * k + 1) for k in range(panels))
-    rule = legendre_rule(_PANEL_ORDER)
+    rule = legendre_rule(order)
     return half * sum(weight * function(mid + half * x) for mid in middles for x, weight in rule)

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from proofnotes.checker.numeric.arithmetic.failures import Unknown
+from proofnotes.checker.numeric.arithmetic.failures import Exhausted, Unknown
 from proofnotes.checker.numeric.arithmetic.matrices import Value
 from proofnotes.checker.numeric.arithmetic.scalars import ZERO, Real, divide
 from proofnotes.checker.numeric.claims.trial import Failed, Failure, TwoSided
-from proofnotes.checker.numeric.claims.wording import both_worded
+from proofnotes.checker.numeric.claims.wording import both_worded, named
 from proofnotes.checker.numeric.evaluation.comparing import order, paired
 from proofnotes.checker.numeric.evaluation.scope import Name
 from proofnotes.checker.numeric.sampling.moods import Mood
@@ -47,12 +47,14 @@ class _Paired(Varying):
         names = [each.symbol for each in self.claim.variables]
         self.precisely(lambda: self._compare(point, point))
         compared, unknown = 0, Unknown(ALONE)
-        moods = (Mood.SIMPLE, Mood.PLAIN, Mood.MIXED)
-        for other in self.neighbours(point, names, moods[:2] if self.space.gentle else moods):
+        moods = (Mood.SIMPLE, Mood.PLAIN, Mood.MIXED, *[Mood.PLAIN, Mood.WIDE, Mood.SIMPLE] * 4)
+        for other in self.neighbours(point, names, moods):
             try:
                 compared += self.precisely(lambda: self._compare(point, other))  # noqa: B023
             except Unknown as error:
                 unknown = error
+            if compared >= (2 if self.space.gentle else 3) or isinstance(unknown, Exhausted):
+                break
         if not compared:
             raise unknown
 
@@ -73,7 +75,7 @@ class _Paired(Varying):
 
     @property
     def listed(self) -> str:
-        return ", ".join(str(each.symbol) for each in self.claim.variables)
+        return ", ".join(named(each.symbol) for each in self.claim.variables)
 
 
 class Proportion(_Paired):

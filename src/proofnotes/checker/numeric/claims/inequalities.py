@@ -3,6 +3,7 @@
 from contextlib import suppress
 from functools import partial
 
+import sympy
 from flint import arb, fmpq
 
 from proofnotes.checker.numeric.arithmetic.failures import NoValue
@@ -10,7 +11,7 @@ from proofnotes.checker.numeric.arithmetic.scalars import Real
 from proofnotes.checker.numeric.claims.descent import Descent
 from proofnotes.checker.numeric.claims.survey import USUAL_WORK, Survey
 from proofnotes.checker.numeric.claims.trial import Failed, TwoSided
-from proofnotes.checker.numeric.sampling.conditions import Condition, negated
+from proofnotes.checker.numeric.sampling.conditions import Condition, names_in, negated
 from proofnotes.checker.numeric.sampling.moods import Mood
 from proofnotes.checker.numeric.sampling.points import Point, numbers_in, unread
 from proofnotes.formulas import tree
@@ -38,6 +39,12 @@ def hunt(survey: Survey, trial: TwoSided, claim: tree.Relation) -> None:
     if claim.sign == "!=":
         return
     small = [point for point in survey.agreeing if len(numbers_in(point)) <= _MOST_NUMBERS]
+    # What only the conditions mention need not move, unless it bounds or defines something.
+    names = [
+        name
+        for name in trial.space.roles
+        if name in names_in(claim) or isinstance(name, sympy.Symbol)
+    ]
     for relative in (True, False):
         margin = partial(_margin, trial, 1 if ">" in claim.sign else -1, relative)
         try:
@@ -49,7 +56,7 @@ def hunt(survey: Survey, trial: TwoSided, claim: tree.Relation) -> None:
             closest = [small[k] for _, k in sorted(scored, key=lambda pair: arb(pair[0]).mid())[:1]]
             for start in (*closest, *small[relative : relative + 1], *small[-1 - relative :][:1]):
                 if not survey.failure:
-                    descent = Descent(margin, trial.space, unread(start), list(start))
+                    descent = Descent(margin, trial.space, unread(start), names)
                     descent.run(_STEPS, USUAL_WORK // 4)
         except _Found as found:
             survey.visit(found.point)

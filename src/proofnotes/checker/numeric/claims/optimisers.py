@@ -15,7 +15,7 @@ from proofnotes.checker.numeric.calculus.roots import ROOT_BITS
 from proofnotes.checker.numeric.claims.descent import Descent
 from proofnotes.checker.numeric.claims.families import ALONE, Varying
 from proofnotes.checker.numeric.claims.trial import Failed, Failure, outcome
-from proofnotes.checker.numeric.claims.wording import both_worded
+from proofnotes.checker.numeric.claims.wording import both_worded, named
 from proofnotes.checker.numeric.evaluation.comparing import order
 from proofnotes.checker.numeric.evaluation.scope import Name
 from proofnotes.checker.numeric.sampling.moods import Mood
@@ -90,7 +90,9 @@ class Optimum(_Optimising):
                 raise Unknown("the optimiser may lie on the edge of the allowed values")
             value = outcome(self.codes[1]) if not is_family(self.claim.variable) else "not allowed"
             raise Failed(
-                Failure(point, "not allowed", value, f"the conditions rule out this {self.name}")
+                Failure(
+                    point, "not allowed", value, f"the conditions rule out this {named(self.name)}"
+                )
             )
         rivals = [point, *self.neighbours(claimed, [self.name], _RIVALS)]
         mirrored = ((c, -value_at(claimed, c)) for c in coordinates(claimed, [self.name]))

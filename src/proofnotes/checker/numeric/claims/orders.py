@@ -11,7 +11,7 @@ from proofnotes.checker.numeric.arithmetic.scalars import TWO, Scalar, log_size
 from proofnotes.checker.numeric.calculus.asymptotics import confirmed, expand
 from proofnotes.checker.numeric.calculus.roots import Function
 from proofnotes.checker.numeric.claims.trial import Failed, Failure, TwoSided
-from proofnotes.checker.numeric.claims.wording import worded
+from proofnotes.checker.numeric.claims.wording import named, worded
 from proofnotes.checker.numeric.evaluation.analysis import Body, approaches
 from proofnotes.checker.numeric.evaluation.structure import difference
 from proofnotes.checker.numeric.sampling.points import Point
@@ -34,7 +34,7 @@ class Order(TwoSided):
         name = self.claim.variable.symbol
         sides = [p for p in self.paths if self.space.allows({**point, name: p(TWO**40)})]
         if not sides:
-            raise Unknown(f"the conditions keep {name} away from the point of the expansion")
+            raise Unknown(f"the conditions keep {named(name)} away from the point of the expansion")
         for path in sides:
             self.space.load(point)
             self.error.enter()

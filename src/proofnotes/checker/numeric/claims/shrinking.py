@@ -9,6 +9,7 @@ from flint import fmpq
 from proofnotes.checker.numeric.arithmetic.failures import Misfit, NoValue
 from proofnotes.checker.numeric.arithmetic.scalars import Real, log_size, midpoint, simplest_near
 from proofnotes.checker.numeric.claims.trial import Failure, Trial
+from proofnotes.checker.numeric.evaluation.program import WORK_PER_POINT
 from proofnotes.checker.numeric.sampling.moods import Mood
 from proofnotes.checker.numeric.sampling.points import (
     Coordinate,
@@ -63,7 +64,10 @@ def _kind(failure: Failure) -> type:
 class _Shrinker:
     def __init__(self, trial: Trial, failure: Failure) -> None:
         self.trial, self.space, self.best = trial, trial.space, failure
-        self.deadline = trial.meter.work + _WORK
+        start = trial.meter.work
+        self.best = self.failure_at(failure.point) or failure
+        # Enough for a few tries even where each needs a double integral.
+        self.deadline = trial.meter.work + max(_WORK, 6 * (trial.meter.work - start))
 
     @property
     def has_time(self) -> bool:
@@ -71,7 +75,7 @@ class _Shrinker:
 
     def failure_at(self, point: Point | None) -> Failure | None:
         """A failure like the one in hand, at a point that holds only the members it needs."""
-        self.trial.meter.restart(4 * _WORK)
+        self.trial.meter.restart(WORK_PER_POINT)
         self.trial.meter.work += _WORK_PER_TRY
         if point is None or not self.space.allows(point := unread(point)):
             return None
@@ -127,7 +131,6 @@ def is_genuine(failure: Failure, trial: Trial) -> bool:
 
 def simplest(trial: Trial, failure: Failure) -> Failure:
     shrinker = _Shrinker(trial, failure)
-    shrinker.best = shrinker.failure_at(failure.point) or failure
     shrinker.afresh(12 if trial.space.equations else 3)
     roles = trial.space.roles
     # Lengths and sizes first, since they decide how many other numbers there are.

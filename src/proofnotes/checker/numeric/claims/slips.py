@@ -12,7 +12,7 @@ from proofnotes.checker.numeric.arithmetic.matrices import Value
 from proofnotes.checker.numeric.arithmetic.scalars import ONE, ZERO, Real, divide, simplest_near
 from proofnotes.checker.numeric.claims.survey import USUAL_WORK
 from proofnotes.checker.numeric.claims.trial import Comparison, Failed, Failure
-from proofnotes.checker.numeric.claims.wording import worded
+from proofnotes.checker.numeric.claims.wording import named, worded
 from proofnotes.checker.numeric.evaluation.comparing import order, paired, relates
 from proofnotes.checker.numeric.evaluation.scope import Name
 from proofnotes.checker.numeric.sampling.conditions import names_in
@@ -79,16 +79,16 @@ class _Witness:
             near = [self._holds({**point, name: point[name] + step}) for step in steps]
             if True in near and False not in near:
                 if not any(self._holds(each) for each in self._drawn({name: point[name]}, 2)):
-                    return f"true except at {name} = {worded(point[name])}"
+                    return f"true except at {named(name)} = {worded(point[name])}"
                 twins = [
                     other for other in numbers if other != name and point[other] == point[name]
                 ]
                 for other in twins:
                     if all(self._holds({**p, name: p[other]}) is not True for p in self.points):
-                        return f"true except where {name} = {other}"
+                        return f"true except where {named(name)} = {named(other)}"
         for name in (each for each in numbers if point[each] < 0):
             if all(self._holds({**each, name: abs(each[name])}) for each in (point, *self.points)):
-                return f"true for positive {name}, but not for negative"
+                return f"true for positive {named(name)}, but not for negative"
         return None
 
     def wrong_way(self) -> str | None:
@@ -125,7 +125,7 @@ class _Witness:
         for names, others, side in ((theirs, ours, "right"), (ours, theirs, "left")):
             for name in (each for each in names if each not in others and not roles[each].is_size):
                 if others and self._matters(name, side == "right"):
-                    yield f"{name} appears on the {side} side only"
+                    yield f"{named(name)} appears on the {side} side only"
 
     def _matters(self, name: Name, side: int) -> bool:
         with suppress(NoValue, Failed):
@@ -199,7 +199,7 @@ class _Witness:
             varied = [seen[0], *((other, *self._sides(other)) for other in others)]
             moves = not all(self._same(left, seen[0][1]) for _, left, _ in varied)
             if moves and (ratio := self._ratio(varied)) is not None and ratio > 0:
-                steady.append(str(name))
+                steady.append(named(name))
         return f"proportional in {', '.join(steady)}, but not equal" if steady else None
 
 

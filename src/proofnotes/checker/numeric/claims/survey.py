@@ -27,7 +27,7 @@ _PLAIN, _MIXED = Mood.PLAIN, Mood.MIXED
 # The most telling first, since a costly claim gets only the start of the plan.
 _OPENING = [_PLAIN, _PLAIN, Mood.LOW, Mood.EDGE, _PLAIN, Mood.HIGH]
 _MIDDLE = [Mood.TIED, _MIXED, _MIXED, Mood.SIMPLE, Mood.WIDE, Mood.EDGE, _MIXED, _PLAIN, Mood.LOW]
-_MIDDLE += [_MIXED, Mood.WIDE, Mood.EDGE, Mood.HIGH, Mood.SIMPLE, *[_MIXED] * 6]
+_MIDDLE += [_MIXED, Mood.WIDE, Mood.EDGE, Mood.HIGH, Mood.TIED, *[_MIXED] * 6]
 _RESERVE = [_PLAIN, Mood.SIMPLE, _PLAIN, _MIXED] * 15
 
 USUAL_WORK = 400_000  # after which no more points are tried, if there are enough
@@ -68,7 +68,7 @@ class Survey:
                 break
             if spent > (USUAL_WORK if stage != "opening" and count >= ENOUGH_POINTS else MOST_WORK):
                 break
-            if stage != "opening" and spent > MOST_WORK / 4 and count >= FEWEST_POINTS:
+            if stage != "opening" and spent > 3 * USUAL_WORK and count >= FEWEST_POINTS:
                 break
             point = self.trial.sampler.draw(mood, 3 if aim.conditions else 8, aim=aim.conditions)
             if point is not None:

@@ -7,11 +7,18 @@ from proofnotes.checker.numeric.arithmetic.failures import Diverges, NoValue, Un
 from proofnotes.checker.numeric.arithmetic.matrices import Matrix, Value, entries, rows_of
 from proofnotes.checker.numeric.arithmetic.scalars import Real, log_size
 from proofnotes.checker.numeric.evaluation.comparing import Infinite
+from proofnotes.checker.numeric.evaluation.scope import Name
 from proofnotes.checker.numeric.sampling.points import Point, Smooth, Table, exported
 from proofnotes.checker.numeric.sampling.space import Space
+from proofnotes.formulas.printing import printed
+from proofnotes.formulas.tree import Variable
 
 _LONGEST_FRACTION_BITS = 30
 _USUAL_DIGITS = 4
+
+
+def named(name: Name) -> str:
+    return printed(Variable(name)).text if isinstance(name, sympy.Basic) else str(name)
 
 
 def worded(value: Value, digits: int = _USUAL_DIGITS) -> str:

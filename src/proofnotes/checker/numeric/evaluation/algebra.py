@@ -9,6 +9,7 @@ from proofnotes.checker.numeric.arithmetic import functions, matrices
 from proofnotes.checker.numeric.arithmetic.failures import Undefined
 from proofnotes.checker.numeric.arithmetic.matrices import MATRIX_FUNCTIONS, Value
 from proofnotes.checker.numeric.arithmetic.scalars import (
+    MOST_EXACT_BITS,
     ONE,
     ZERO,
     divide,
@@ -241,6 +242,8 @@ def _balanced(terms: list[Value], combine: Callable[[Value, Value], Value]) -> V
     """In pairs, which keeps long exact sums quick."""
     while len(terms) > 1:
         terms = [*map(combine, terms[::2], terms[1::2]), *terms[len(terms) & ~1 :]]
+        if type(terms[0]) is fmpq and terms[0].height_bits() > 2 * MOST_EXACT_BITS:
+            terms = [arb(term) if type(term) is fmpq else term for term in terms]
     return terms[0]
 
 

@@ -228,7 +228,7 @@ def outlines(formula: Node, variable: Variable) -> list[Feature]:
     """The parts that say where an integrand's mass lies, and how fast it waves."""
     found: dict[Feature, None] = {}
     for node, binders, _ in in_context(formula):
-        if degree(node, variable) is not None:
+        if _is_tame(node, variable):
             continue
         if isinstance(node, tree.Binder) and variable == node.variable:
             continue
@@ -239,14 +239,22 @@ def outlines(formula: Node, variable: Variable) -> list[Feature]:
                 found[Feature(Kind.CENTRE, part, inner)] = None
             if order == 1 and isinstance(node, tree.Call) and node.name in ("sin", "cos"):
                 found[Feature(Kind.WAVE, part, inner)] = None
-            if order is None and isinstance(node, tree.Add | tree.Sum) and _may_be_bump(part):
+            if isinstance(node, tree.Add | tree.Sum) and _may_be_bump(part, variable):
                 found[Feature(Kind.BUMP, part, inner)] = None
     return list(found)
 
 
-def _may_be_bump(term: Node) -> bool:
+def _is_tame(node: Node, variable: Variable) -> bool:
+    """A polynomial of low degree has no narrow peak."""
+    order = degree(node, variable)
+    return order is not None and order <= 12
+
+
+def _may_be_bump(term: Node, variable: Variable) -> bool:
     if isinstance(term, tree.Neg):
-        return _may_be_bump(term.operand)
+        return _may_be_bump(term.operand, variable)
+    if _is_tame(term, variable):
+        return False
     is_product = isinstance(term, tree.Mul | tree.Div | tree.Pow)
     is_exp = isinstance(term, tree.Call) and term.name == "exp"
     plain = not any(isinstance(part, tree.Integral | tree.Limit) for part in descendants(term))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
+from itertools import cycle
 from random import Random
 
 import sympy
@@ -32,6 +33,7 @@ from proofnotes.formulas.tree import Node, Variable
 from proofnotes.formulas.walk import descendants
 
 _REALS = Domain()
+_TIES = (ONE, fmpq(2, 7), fmpq(2), fmpq(1, 2), fmpq(3))
 _WORK_PER_DRAW = 1_000_000
 _WORK_PER_CHOICE = 60
 
@@ -49,6 +51,7 @@ class Sampler:
             for node in space.given
             if isinstance(node, tree.Property) and isinstance(node.matrix, Variable)
         }
+        self._ties = cycle(_TIES)
         self._fixed_thresholds: dict[Code, list[Real]] = {}
 
     def draw(
@@ -63,7 +66,7 @@ class Sampler:
         limit, meter.limit = meter.limit, meter.work + _WORK_PER_DRAW
         try:
             for attempt in range(attempts):
-                self.dice.tie = self.random.choice((ONE, fmpq(2), fmpq(1, 2), fmpq(3), fmpq(2, 7)))
+                self.dice.tie = next(self._ties) if mood is Mood.TIED else self.random.choice(_TIES)
                 calmer = (
                     Mood.MIXED if attempt > 2 and mood not in (Mood.SIMPLE, Mood.PLAIN) else mood
                 )
