@@ -22,13 +22,13 @@ from proofnotes import (
 )
 from proofnotes.report import crosscheck, density, figure, table
 
-SALES, RISK = [6, 4], Rational(1, 100)
+SALES, RISK = [23, 17], Rational(1, 100)
 GAPS = [4, 12, 5]
 WEIGHINGS = [103, 101, 105]
 MISSES = [1, -2, 0.5]
 LONG_WAIT = 30
 
-_SHOP = {tallies: SALES, N: len(SALES), alpha: 1, beta_: Rational(1, 5)}
+_SHOP = {tallies: SALES, N: len(SALES), alpha: 1, beta_: Rational(1, 20)}
 _STOP = {examples: GAPS, N: len(GAPS), alpha: 1, beta_: 10}
 _SCALES = {examples: WEIGHINGS, N: len(WEIGHINGS), mu_0: 100, tau: 2, sigma: 2}
 _SENSOR = {examples: MISSES, N: len(MISSES), alpha: 1, beta_: 1}
@@ -102,17 +102,20 @@ def _draw_pair(axes: Any, example: dict[str, Any], unknown: Any, new: Any, *labe
     axes[0].set(xlabel=labels[0], ylabel="density")
     axes[1].set(xlabel=labels[1], ylabel="probability" if discrete else "density")
     for ax in axes:
-        ax.legend(loc="upper right")
+        ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2)
 
 
 @figure(
     caption="The shop's rate of sales, and next week's demand.",
-    alt="The posterior of the rate is a broad hump. The predictive is lower in the middle than the "
+    alt="The posterior of the rate is far narrower than its prior. The predictive is lower in the middle than the "
     "plug-in Poisson, and higher in both tails.",
     panels=(1, 2),
 )
 def counts(axes: Any) -> None:
-    rates, demands = np.linspace(0, 14, 281), np.arange(16)
+    rates, demands = (
+        np.linspace(0, 2.2 * float(shop["mean"]), 281),
+        np.arange(2 * int(shop["mean"]) + 5),
+    )
     _draw_pair(axes, shop, rates, demands, r"sales a week, $\theta$", "next week's demand $y_*$")
 
 
