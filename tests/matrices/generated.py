@@ -30,7 +30,8 @@ LAWS = [
     "(V1*V2).inv() = V2.inv()*V1.inv()",
     "V1.inv() + V2.inv() = V1.inv()*(V1 + V2)*V2.inv()",
     "(O1.T*O1 + lam*Im).inv()*O1.T = O1.T*(O1*O1.T + lam*In).inv()",
-    "(P1 + O1*R1*O1.T).inv() = P1.inv() - P1.inv()*O1*(R1.inv() + O1.T*P1.inv()*O1).inv()*O1.T*P1.inv()",
+    "(P1 + O1*R1*O1.T).inv() = P1.inv() "
+    "- P1.inv()*O1*(R1.inv() + O1.T*P1.inv()*O1).inv()*O1.T*P1.inv()",
     "(P1 + U1*U1.T).inv()*U1 = P1.inv()*U1/(1 + U1.T*P1.inv()*U1)",
     "U1.T*P1*U1 - 2*U2.T*U1 = (U1 - P1.inv()*U2).T*P1*(U1 - P1.inv()*U2) - U2.T*P1.inv()*U2",
     "det(s*V1*V2.inv()) = s**n*det(V1)/det(V2)",
@@ -44,13 +45,15 @@ LAWS = [
     "Derivative(exp(w.T*O1.T*O2*w/9), w) = exp(w.T*O1.T*O2*w/9)*(O1.T*O2 + O2.T*O1)*w/9",
     "Derivative(trace(O1*D*O2.T), D) = O1.T*O2",
     "(U1 - U2).T*P1*(U1 - U2) >= 0",
+    "U1.T*(P1 + O1*O1.T).inv()*U1 <= U1.T*P1.inv()*U1",
+    "2*U1.T*P1*U2 <= U1.T*P1*U1 + U2.T*P1*U2",
     "positive_definite(O1.T*P1*O1 + R1)",
 ]
 SLIPS = [
     (r"\.T", ""), (r"\.inv\(\)", ""), (r"\.inv\(\)", ".T"), (r" \+ ", " - "), (r" - ", " + "),
     (r"\b2\b", "3"), (r"\b1\b", "2"), (r"\bA\b", "B"), (r"\bB\b", "B.T"), (r"\bS\b", "A"),
     (r"\bX\b", "Z"), (r"\bu\b", "v"), (r"\bs\b", "a"), (r"\blam\b", "s"), (r"\bn\b", "m"),
-    (r"\bT\b(?<!\.T)", "D"), (">=", "<="),
+    (r"\bT\b(?<!\.T)", "D"), (">=", "<="), ("<=", ">="),
 ]  # fmt: skip
 
 

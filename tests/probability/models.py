@@ -1,5 +1,7 @@
 """The symbols and graphs that these tests speak of."""
 
+from itertools import pairwise
+
 from sympy import Function, IndexedBase, MatrixSymbol, Symbol, symbols
 
 from proofnotes.checker.probability.judge import check_probability
@@ -38,7 +40,7 @@ def setting(graph, given=()):
         return Setting(conditions)
     paths = [[read(name) for name in path.split(">")] for path in graph.split()]
     variables = tuple(dict.fromkeys(each for path in paths for each in path))
-    edges = tuple(edge for path in paths for edge in zip(path, path[1:], strict=False))
+    edges = tuple(edge for path in paths for edge in pairwise(path))
     return Setting(conditions, Graph(variables, edges))
 
 

@@ -9,6 +9,7 @@ UNBIASED = "E[x[i] | theta] = theta"
 FACTORS = "p(a, b) = f(a)*g(b)"
 DENSITY = "g(a) > 0", "Integral(g(a), a) = 1"
 BOUND = "Integral(g(a)*log(p(y, a)/g(a)), a)"
+BIT = "0 <= k <= 1"
 
 TRUE = [
     # The sum and product rules
@@ -92,6 +93,11 @@ TRUE = [
     ("Integral(p(a)*log(p(a)/p(a | b)), a) >= 0",),
     (f"log(p(y)) = {BOUND} + Integral(g(a)*log(g(a)/p(a | y)), a)", "a>y", *DENSITY),
     (f"log(p(y)) >= {BOUND}", "a>y", *DENSITY),
+    ("E[exp(r*Sum(x[i], (i, 1, t)))] = E[exp(r*x[1])]**t", "x"),
+    # Two values
+    ("Var[k] = p(k = 1)*(1 - p(k = 1))", "k", BIT),
+    ("p(a) = p(a | k = 0)*p(k = 0) + p(a | k = 1)*p(k = 1)", "k>a", BIT),
+    ("E[k] = E[theta]", "theta>k", BIT, "p(k = 1 | theta) = theta"),
     # Monte Carlo
     (f"E[{MEAN}] = Sum(E[g(x[i])], (i, 1, t))/t", "x"),
     (f"E[{MEAN}] = E[g(x[1])]", "x"),
@@ -149,6 +155,8 @@ FALSE = [
     ("E[Sum(x[i], (i, 1, n))] = n*E[x[1]]", "x"),
     (f"log(p(y)) >= {BOUND}", "a>y", "g(a) > 0"),
     ("Integral(p(a)*log(p(a)/p(a | b)), a) <= 0",),
+    ("E[k] = p(k = 1)", "k", "0 <= k <= 2"),
+    ("E[a] = p(a = 1)", "a", "0 <= a <= 1"),
     ("p(a) <= 1",),
     ("Integral(p(a)**2, a) <= 1",),
 ]

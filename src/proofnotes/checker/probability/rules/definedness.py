@@ -45,9 +45,12 @@ class Definedness:
             return tree.Add(
                 (first, *(others if isinstance(operand, tree.Mul) else map(tree.Neg, others)))
             )
-        if isinstance(operand, tree.Pow) and not is_probabilistic(operand):
-            if self._holds(tree.Relation(operand.base, ZERO, ">"), binders):
-                return tree.Mul((operand.exponent, self._split_log(operand.base, binders)))
+        if (
+            isinstance(operand, tree.Pow)
+            and not is_probabilistic(operand)
+            and self._holds(tree.Relation(operand.base, ZERO, ">"), binders)
+        ):
+            return tree.Mul((operand.exponent, self._split_log(operand.base, binders)))
         return tree.Call("log", (operand,))
 
     def _is_defined(self, node: Node, binders: Binders) -> bool:
@@ -57,6 +60,12 @@ class Definedness:
             case tree.Pow(divisor, tree.Neg(exponent)) if _is_whole(exponent):
                 return self._is_nonzero(divisor, binders)
             case tree.Pow(_, exponent) if _is_whole(exponent):
+                return True
+            case tree.Pow(_, Variable(symbol) as count) if (
+                symbol.is_integer
+                and symbol.is_nonnegative
+                and all(each.variable != count for each in binders)
+            ):
                 return True
             case tree.Call(name) if name in EVERYWHERE_DEFINED:
                 return True

@@ -33,7 +33,7 @@ def independences(equation: tree.Link, variables: Variables) -> Iterator[tree.In
         if not _are_own_values(items, variables):
             continue
         factors = list(_factors(other, 1))
-        # Where a divisor or a condition is 0 the equation says nothing, so the joint must be 0 there too.
+        # At a zero divisor or condition the equation is silent, so the joint must be 0 there.
         divisors = [each for each, power in factors if power < 0 and variables.mentioned(each)]
         divisors += [each for each, _ in factors if is_probabilistic(each)]
         if not all(_is_marginal(each, items) for each in divisors):

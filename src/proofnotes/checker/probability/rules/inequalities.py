@@ -37,6 +37,7 @@ def _variances(parts: list[Node]) -> Iterator[Node]:
 
 def _jensen_gaps(side: Node, reader: Reader) -> Iterator[Node]:
     """Where the side is the mean of log r: log mean(r) - side, and side + log mean(1/r)."""
+    means: list[Node]
     match side:
         case tree.Moment("E", (tree.Call("log", (ratio,)),)):
             means = [replace(side, operands=(r,)) for r in (ratio, tree.Div(tree.number(1), ratio))]
@@ -46,7 +47,9 @@ def _jensen_gaps(side: Node, reader: Reader) -> Iterator[Node]:
             mass = replace(side, body=weight)
             if not (isinstance(last, tree.Call) and last.name == "log"):
                 return
-            if not reader.definedness.is_nonnegative(mass) or not is_zero(reader.read(mass) - 1):
+            if not reader.definedness.is_nonnegative(weight, (side,)):
+                return
+            if not is_zero(reader.read(mass) - 1):
                 return
             bodies = tree.Mul((weight, last.args[0])), tree.Div(weight, last.args[0])
             means = [replace(side, body=body) for body in bodies]

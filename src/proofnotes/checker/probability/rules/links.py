@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import sympy
 from sympy import Expr
 
+from proofnotes.checker.probability.rules import bits
 from proofnotes.checker.probability.rules.inequalities import is_at_most
 from proofnotes.checker.probability.rules.reading import Reader
 from proofnotes.checker.probability.rules.terms import expanded, is_positive, is_zero, split, terms
@@ -17,7 +18,7 @@ def link_holds(claim: tree.Link, reader: Reader) -> bool:
         return False
     match claim:
         case tree.Relation(sign="="):
-            return is_zero(left - right)
+            return _are_equal(left, right, reader)
         case tree.Relation(sign=">="):
             return is_at_most(claim.right, claim.left, reader)
         case tree.Relation(sign="<="):
@@ -37,6 +38,15 @@ def link_holds(claim: tree.Link, reader: Reader) -> bool:
                 for second in _same_order(right, claim.right_sense, reader)
             )
     return False
+
+
+def _are_equal(left: Expr, right: Expr, reader: Reader) -> bool:
+    if is_zero(left - right):
+        return True
+    if not (names := bits.bits(reader)):
+        return False
+    reader.facts.use("a variable with two values")
+    return is_zero(bits.written_out(left - right, names, reader))
 
 
 def _varying(expr: Expr, symbols: list[Expr]) -> Expr:

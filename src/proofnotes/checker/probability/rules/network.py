@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from itertools import combinations
-from typing import NamedTuple
 
 import networkx
 import sympy
@@ -13,7 +12,8 @@ from proofnotes.checker.probability.rules.sums import Sums
 from proofnotes.checker.probability.rules.terms import Kernel, Member, Unproved, Whole, label
 
 
-class Site(NamedTuple):
+@dataclass(frozen=True)
+class Site:
     """A variable, or a plate's member. With no index, a plate stands for all its members."""
 
     name: str

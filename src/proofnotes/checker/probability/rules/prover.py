@@ -18,12 +18,13 @@ from proofnotes.checker.probability.variables import (
     conjuncts,
     is_about_probabilities_alone,
     is_probabilistic,
+    written_items,
 )
 from proofnotes.errors import ProofnotesError
 from proofnotes.formulas import tree
 from proofnotes.formulas.to_sympy import to_sympy
 from proofnotes.formulas.tree import Node, Variable
-from proofnotes.formulas.walk import free_variables, substitute
+from proofnotes.formulas.walk import descendants, free_variables, substitute
 
 MOST_NETWORKS = 6
 
@@ -78,7 +79,7 @@ class _Proof:
                 statements += found
                 self.rules += ["factorisation test"] * bool(found)
                 is_spent = found and is_about_probabilities_alone(link)
-                if isinstance(link, tree.Relation) and not is_spent:
+                if isinstance(link, tree.Relation) and not is_spent and not self._ties_values(link):
                     self.equations.append(link)
         supposed = [each for each in map(self._statement, statements) if each]
         self.independences = Independences(supposed, self.graph)
@@ -106,6 +107,13 @@ class _Proof:
                 if self.facts.holds(tree.Relation(lower, upper, "<=")):
                     return substitute(body, {index: lower})
         return hypothesis
+
+    def _ties_values(self, link: Node) -> bool:
+        """p(a = b) = ... speaks only of those values of a that b can take."""
+        items = (each for node in descendants(link) for each in written_items(node))
+        return any(
+            isinstance(x, tree.Relation) and self.variables.mentioned(x.right) for x in items
+        )
 
     def _worded(self, rule: str) -> str:
         return "chain rule" if rule == "factorisation by the graph" and not self.graph else rule

@@ -88,6 +88,8 @@ class Reader:
                 return _power(read(base), read(exponent))
             case tree.Call("log", (operand,)):
                 return self.sums.log(read(operand))
+            case tree.Call("exp", (operand,)):
+                return self.sums.exp(read(operand))
             case tree.Call(name, args) if name in SCALAR_FUNCTIONS:
                 return SCALAR_FUNCTIONS[name](*map(read, args))
             case tree.Apply(function, args):

@@ -54,7 +54,7 @@ class Sums:
                 and exponent > 0
                 and base.has(*atoms)
             ):
-                factors += [self._body(base) for _ in range(exponent)]
+                factors += [self.body(base) for _ in range(exponent)]
             else:
                 factors.append(factor)
         return Mul(*factors)
@@ -87,7 +87,20 @@ class Sums:
         self.facts.use("log of a product")
         return expanded(result + sympy.log(rest))
 
-    def _body(self, total: Total) -> Expr:
+    def exp(self, expr: Expr) -> Expr:
+        """The exponential of a sum is a product."""
+        result = sympy.S.One
+        for term in terms(expr):
+            totals = [each for each in Mul.make_args(term) if isinstance(each, Total)]
+            if len(totals) == 1 and [len(x.args) for x in markers(totals[0].args[0])] == [3]:
+                (mark,) = markers(body := self.body(totals[0]))
+                result *= self.each(sympy.exp(term / totals[0] * body / mark), mark)
+            else:
+                result *= sympy.exp(term)
+        return result
+
+    def body(self, total: Total) -> Expr:
+        """The marked product that a sum stands for, with new bound symbols."""
         self.facts.spend()
         names = {mark.args[0]: self.facts.fresh(*mark.args[1:]) for mark in markers(total.args[0])}
         return replaced(total.args[0], {old: new.args[0] for old, new in names.items()})

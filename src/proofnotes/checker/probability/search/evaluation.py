@@ -86,7 +86,7 @@ class Evaluator:
         return whole(self.value(node, scope), "an index")
 
     def steps(self, node: tree.Ranged, scope: Scope) -> Iterator[Scope]:
-        """The scope at each index of a range. With no range, the first few indices stand for all."""
+        """The scope at each index of a range. With no range, a few indices stand for all."""
         lower, upper = 1, 3
         if node.lower and node.upper:
             lower, upper = self.index(node.lower, scope), self.index(node.upper, scope)
@@ -163,13 +163,18 @@ class Evaluator:
         return self.table.numbers[key]
 
     def _first_guess(self, node: tree.Apply, scope: Scope) -> Real:
-        """A hypothesis that factorises a probability is met only by factors shaped like marginals."""
+        """A hypothesis that factorises a probability needs factors shaped like its marginals."""
         bases = [each.base if isinstance(each, tree.Indexed) else each for each in node.args]
         is_ready = len(self.table.domains) == len(self.variables.random)
-        if is_ready and self.table.plan.seed % 4 and self.table.plan.edge_share < 1:
-            if all(isinstance(each, Variable) and self.variables.copied(each) for each in bases):
-                if chance := self._probability(node.args, (), scope):
-                    return next(iter(pools.allowed(node.function, [2 * chance])), ONE)
+        is_tried = self.table.plan.seed % 4 and self.table.plan.edge_share < 1
+        are_random = all(isinstance(x, Variable) and self.variables.copied(x) for x in bases)
+        if (
+            is_ready
+            and is_tried
+            and are_random
+            and (chance := self._probability(node.args, (), scope))
+        ):
+            return next(iter(pools.allowed(node.function, [2 * chance])), ONE)
         pool = pools.SMALL + pools.WIDE * self.table.plan.spread
         return self.table.random.choice(pools.allowed(node.function, pool))
 

@@ -16,7 +16,7 @@ from proofnotes.checker.verdict import JointTable, Refutation
 from proofnotes.formulas import tree
 from proofnotes.formulas.printing import printed
 from proofnotes.formulas.tree import Node, Variable
-from proofnotes.formulas.walk import descendants
+from proofnotes.formulas.walk import descendants, free_variables
 
 MOST_ROWS_WITH_ANCESTORS = 8
 Worlds = Callable[[Plan], Statements | None]
@@ -24,8 +24,10 @@ Worlds = Callable[[Plan], Statements | None]
 
 def refutation(claim: Node, world: Statements, failure: Failure, worlds: Worlds) -> Refutation:
     drawn = {}
+    sizes = map(world.variables.size, world.table.whole_plates)
+    named = {each for node in (claim, *sizes) for each in free_variables(node)}
     for (kind, owner, *rest), value in world.table.numbers.items():
-        if kind == "parameter":
+        if kind == "parameter" and (owner not in world.variables.indices or owner in named):
             drawn[_symbol(owner, rest[0])] = _exact(value)
         elif kind == "function":
             drawn[owner(*map(_exact, rest))] = _exact(value)
@@ -106,19 +108,18 @@ def _slips(claim: Node, world: Statements, worlds: Worlds) -> Iterator[str]:
         failures = (each.first_failure(mended, each.parameter, [], True) for each in tried)
         return not any(failures) and sum(each.points > 0 for each in tried) > 2
 
-    if world.table.plan.densities and holds(claim):
-        widths = (
-            f"{name} on steps of width {', '.join(str(world.table.width(name, k)) for k in range(len(values)))}"
-            for name, values in world.table.domains.items()
-            if world.table.may_be_continuous(name)
-        )
+    if world.table.plan.densities and (steps := _steps(world)):
         yield (
-            f"true of probabilities but not of densities, here with {'; '.join(widths)}. "
-            "Declare a discrete variable as an integer"
+            f"true of probabilities but not of densities ({steps}): "
+            "declare a discrete variable as an integer"
+            if holds(claim)
+            else f"the values are densities ({steps})"
         )
     indices = [key[1] for key in world.table.numbers if key[0] == "parameter" and key[2] is None]
     indices = [each for each in indices if each in world.variables.indices]
-    if len(indices) == 2 and holds(tree.Implies(tree.Relation(*indices, "!="), claim)):
+    if len(indices) == 2 and holds(
+        tree.Implies(tree.Relation(indices[0], indices[1], "!="), claim)
+    ):
         yield f"true except at {name_of(indices[0])} = {name_of(indices[1])}"
     if isinstance(claim, tree.Relation) and claim.sign == "=":
         if holds(replace(claim, right=tree.Neg(claim.right))):
@@ -135,8 +136,18 @@ def _slips(claim: Node, world: Statements, worlds: Worlds) -> Iterator[str]:
                 c
             ):
                 yield "the outcome and the condition are swapped: Bayes' rule relates the two"
-    if holds(claim, edge_share=0):
+    if not world.variables.hypotheses and holds(claim, edge_share=0):
         yield "this would hold if the variables were independent, which the model does not say"
+
+
+def _steps(world: Statements) -> str:
+    table = world.table
+    return "; ".join(
+        f"{name} has steps of width "
+        + ", ".join(str(table.width(name, place)) for place in range(len(values)))
+        for name, values in table.domains.items()
+        if table.may_be_continuous(name)
+    )
 
 
 def _likely_factors(claim: Node) -> list[Node]:

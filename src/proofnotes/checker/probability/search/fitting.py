@@ -132,7 +132,9 @@ def _solve(world: Statements, equations: list[Node]) -> bool:
             blocks.setdefault(key[:2], []).append(key)
         if any(isinstance(node, tree.Apply) for node in descendants(equations[-1])):
             blocks = {block: keys for block, keys in blocks.items() if block[0] != "chance"}
-        for keys in sorted(reversed(blocks.values()), key=lambda keys: keys[0][0] == "chance"):
+        # Conditionals come last, and children before parents, as changing those disturbs least.
+        newest_first = list(blocks.values())[::-1]
+        for keys in sorted(newest_first, key=lambda keys: keys[0][0] == "chance"):
             if len(keys) > MOST_UNKNOWNS or _is_fixed(world, keys[0]):
                 continue
             old = {key: table.numbers[key] for key in keys}

@@ -71,8 +71,19 @@ def _plain_plans(has_hypotheses: bool) -> Iterator[Plan]:
 
 
 def _varied_plans(has_hypotheses: bool) -> Iterator[Plan]:
+    styles: list[Style] = [
+        "generic",
+        "generic",
+        "generic",
+        "extreme",
+        "generic",
+        "generic",
+        "sparse",
+    ]
     for seed in range(MOST_TABLES):
-        style: Style = {3: "extreme", 6: "sparse"}.get(seed % 7, "generic")  # type: ignore[assignment]
+        style = styles[seed % len(styles)]
+        if seed == 2:
+            yield Plan(0, ("uniform",), densities=True)
         share = (1, 0.7, 0.5, 1, 0.25)[seed % 5] if has_hypotheses else 1
         yield Plan(100 + seed, (style,), share, spread=True, densities=seed % 3 == 2)
 

@@ -67,6 +67,7 @@ class Table:
         self.numbers: dict[tuple, Real] = {}
         self.domains: dict[str, list[Real]] = {}
         self.size: Callable[[str], int] = lambda _: 1
+        self.whole_plates: set[str] = set()
         self.seen: dict[Site, None] = {}
         self._order: dict[Site, list[Site]] = {}
         self._styles: dict[object, Style] = {}
@@ -80,6 +81,7 @@ class Table:
     def sites(self, name: str) -> list[Site]:
         if name not in self.variables.plates:
             return [(name, None)]
+        self.whole_plates.add(name)
         return [(name, index) for index in range(1, self.size(name) + 1)]
 
     def rows(self, sites: Iterable[Site]) -> list[Row]:

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 import sympy
 
 from proofnotes.checker.proof.matrices import traces
-from proofnotes.checker.proof.values import ONE, ZERO, Atom, Exhausted, Operand, Unproved, Value
+from proofnotes.checker.proof.values import ONE, ZERO, Atom, Exhausted, Unproved, Value, values_in
 from proofnotes.formulas.from_sympy import from_sympy
 from proofnotes.formulas.shapes import SCALAR, Shape
 from proofnotes.formulas.walk import free_variables
@@ -67,7 +67,7 @@ class Poly:
 
     @property
     def symbols(self) -> frozenset[Atom]:
-        return frozenset().union(*(each.symbols for each in (*self.letters, *self.terms.values())))
+        return frozenset().union(*(each.symbols for each in values_in(self.frozen())))
 
     @property
     def leading(self) -> Word:
@@ -85,7 +85,7 @@ class Poly:
     def __sub__(self, other: Poly) -> Poly:
         return self + other * -1
 
-    def __mul__(self, scale: Operand) -> Poly:
+    def __mul__(self, scale: Value | int) -> Poly:
         return collected(((word, each * scale) for word, each in self.terms.items()), self.shape)
 
     def __bool__(self) -> bool:

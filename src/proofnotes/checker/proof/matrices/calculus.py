@@ -125,11 +125,12 @@ def _near(
 
     if point.is_square:
         keep_sign(determinants.determinant(moving, nearby))
-    before = len(nearby.facts)
+    before = nearby.child()
     with substitution.bound(variable, moving, nearby, _has_open_domain(body)):
         value = nearby.scalar(body)
-    for fact, allowed in nearby.facts[before:]:
-        if symbol in fact.symbols and (0 in allowed or not fact.is_continuous(symbol)):
+    for fact, allowed in nearby.facts[len(before.facts) :]:
+        is_open = 0 not in allowed and fact.is_continuous(symbol)
+        if symbol in fact.symbols and not is_open and not before.has_sign(fact, allowed):
             raise Unproved("the body may be undefined near the point")
     roots = (atom for monomial in value.terms for atom, power in monomial if power.denominator != 1)
     for atom in dict.fromkeys(roots):

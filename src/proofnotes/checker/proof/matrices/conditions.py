@@ -95,6 +95,8 @@ def _equation(left: Poly, right: Poly, ctx: Context) -> None:
             return _define(letter, other, ctx)
         if other.terms.keys() == {()} and ctx.is_nonzero(other.terms[()]) and len(side.terms) == 1:
             inverses.suppose_invertible(side, ctx)
+            sizes = [determinants.determinant(each, ctx) for each in (side, other)]
+            ctx.assume(sizes[0] - sizes[1], NIL)
     return _zero(gap, ctx)
 
 

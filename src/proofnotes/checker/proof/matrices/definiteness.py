@@ -14,8 +14,9 @@ from proofnotes.checker.proof.matrices import (
     entries,
     inverses,
     letters,
+    updates,
 )
-from proofnotes.checker.proof.matrices.knowledge import known
+from proofnotes.checker.proof.matrices.knowledge import known, learn
 from proofnotes.checker.proof.values import ANY, NONNEGATIVE, ONE, POSITIVE, Signs
 from proofnotes.formulas.shapes import SCALAR
 
@@ -37,30 +38,78 @@ def definiteness(poly: Poly, ctx: Context) -> Signs:
         return _graded(ctx.signs(algebra.number(poly)))
     if blocks.is_explicit(poly):
         return _by_minors(poly, ctx)
+    rest: Poly | None = poly
     for _ in range(MOST_SQUARES + 1):
-        if (found := _term_by_term(poly, ctx)) != ANY or (
-            rest := _less_a_square(poly, ctx)
-        ) is None:
-            return found
-        poly = rest
-    return ANY
+        if rest is not None:
+            if (found := _term_by_term(rest, ctx)) != ANY:
+                return found
+            rest = _less_a_square(rest, ctx)
+    return _by_schur(poly, ctx)
+
+
+def _by_schur(poly: Poly, ctx: Context) -> Signs:
+    """With P and N definite and k > 0, P - k L N⁻¹ L' is as N - k L' P⁻¹ L is."""
+    if len(poly.terms) < 2 or (found := updates.simpler(poly, ctx)) is None:
+        return ANY
+    (base, left, middle, right), inner = found
+    flipped = algebra.transposed(left, ctx)
+    word = flipped.leading
+    if word not in right.terms or not ctx.is_nonzero(flipped.terms[word]):
+        return ANY
+    scale = -ctx.divide(right.terms[word], flipped.terms[word])
+    if algebra.cancelled(right + flipped * scale, ctx) or not ctx.is_positive(scale):
+        return ANY
+    if definiteness(base, ctx) != POSITIVE or definiteness(middle, ctx) != POSITIVE:
+        return ANY
+    ctx.use("Schur complement")
+    return definiteness(inner, ctx)
 
 
 def _term_by_term(poly: Poly, ctx: Context) -> Signs:
-    for declared in known(ctx).definite:
-        word = declared.leading
-        if len(declared.terms) > 1 and word in poly.terms and ctx.is_nonzero(declared.terms[word]):
-            scale = ctx.divide(poly.terms[word], declared.terms[word])
-            rest = algebra.cancelled(poly - declared * scale, ctx)
-            if rest.terms.keys() < poly.terms.keys() and ctx.is_positive(scale):
-                if _term_by_term(rest, ctx) != ANY:
-                    return POSITIVE
+    for whole in (*known(ctx).definite, *known(ctx).semidefinite):
+        word = whole.leading
+        is_part = len(whole.terms) > 1 and whole.terms.keys() <= poly.terms.keys()
+        if is_part and ctx.is_nonzero(whole.terms[word]):
+            scale = ctx.divide(poly.terms[word], whole.terms[word])
+            rest = algebra.cancelled(poly - whole * scale, ctx)
+            if word not in rest.terms and ctx.is_positive(scale):
+                ctx.spend(len(rest.terms))
+                if (others := _term_by_term(rest, ctx)) != ANY:
+                    return POSITIVE if whole in known(ctx).definite else others
     found = NONNEGATIVE
     for word, factor in poly.terms.items():
-        if (own := of_word(word, ctx)) == ANY or (scale := _graded(ctx.signs(factor))) == ANY:
+        if (own := of_word(word, ctx)) == ANY or (weight := _graded(ctx.signs(factor))) == ANY:
             return ANY
-        found &= own | scale
+        found &= own | weight
     return found
+
+
+def sandwich(factors: list[Poly], ctx: Context) -> tuple[list[Poly], Poly] | None:
+    """L's factors and C, where a product is written as L'CL and C is not negative."""
+    depth = 0
+    while 2 * depth + 2 <= len(factors):
+        if algebra.transposed(factors[depth], ctx) != factors[-1 - depth]:
+            break
+        depth += 1
+    if not depth:
+        return None
+    size = factors[-depth].shape[0]
+    middle = algebra.times(ctx, algebra.identity(size), *factors[depth:-depth])
+    return (factors[-depth:], middle) if definiteness(middle, ctx) != ANY else None
+
+
+def note_product(factors: list[Poly], product: Poly, ctx: Context) -> None:
+    """Multiplying out hides that L'CL is not negative, so note it while the factors are known."""
+    if len(product.terms) > 1 and (found := sandwich(factors, ctx)):
+        sides, middle = found
+        is_definite = definiteness(middle, ctx) == POSITIVE and all(
+            inverses.is_invertible(each, ctx)
+            or (list(each.terms.values()) == [ONE] and has_independent_columns(each.leading, ctx))
+            for each in sides
+        )
+        kind = "definite" if is_definite else "semidefinite"
+        if product not in getattr(known(ctx), kind):
+            learn(ctx, **{kind: [product]})
 
 
 def _halves(word: Word, ctx: Context) -> tuple[Word, Word]:
@@ -92,9 +141,10 @@ def of_word(word: Word, ctx: Context) -> Signs:
 def has_independent_columns(word: Word, ctx: Context) -> bool:
     poly = algebra.Poly.of(*word)
     rows, columns = poly.shape
-    if inverses.is_declared(poly, known(ctx).full_rank, ctx):
-        if ctx.is_nonnegative(algebra.size_value(rows - columns, ctx)):
-            return True
+    if inverses.is_declared(poly, known(ctx).full_rank, ctx) and ctx.is_nonnegative(
+        algebra.size_value(rows - columns, ctx)
+    ):
+        return True
     gram = algebra.times(ctx, algebra.transposed(poly, ctx), poly)
     if gram.terms == {(): ONE}:
         return True

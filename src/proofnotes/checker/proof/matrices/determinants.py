@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
@@ -15,7 +15,6 @@ from proofnotes.checker.proof.matrices import (
     gradients,
     inverses,
     letters,
-    relations,
     substitution,
     traces,
     updates,
@@ -23,10 +22,13 @@ from proofnotes.checker.proof.matrices import (
 from proofnotes.checker.proof.matrices.knowledge import known
 from proofnotes.checker.proof.values import (
     ANY,
+    NONNEGATIVE,
     NONZERO,
     ONE,
+    POSITIVE,
     ZERO,
     Atom,
+    Fact,
     Signs,
     Substitution,
     Unproved,
@@ -53,8 +55,16 @@ class Determinant(Atom):
         return algebra.Poly.thawed(*self.args)
 
     def signs(self, ctx: Context) -> Signs:
+        excess = self.matrix - algebra.identity(self.matrix.shape[0])
+        if () not in excess.terms and any(_is_product_of_two(x, ctx) for x in _turns(excess, ctx)):
+            return POSITIVE
         is_declared = inverses.is_declared(self.matrix, known(ctx).invertible, ctx)
         return definiteness.definiteness(self.matrix, ctx) & (NONZERO if is_declared else ANY)
+
+    def bounds(self, ctx: Context) -> Iterable[Fact]:
+        excess = self.matrix - algebra.identity(self.matrix.shape[0])
+        if definiteness.definiteness(excess, ctx) != ANY:
+            yield self.value - 1, NONNEGATIVE
 
     def rebuilt(self, ctx: Context, values: Substitution) -> Value:
         return determinant(substitution.image(self.matrix, values, ctx), ctx)
@@ -134,8 +144,7 @@ def _of_piece(poly: Poly, ctx: Context) -> Value:
 
 
 def _reciprocal(invertible: Poly, ctx: Context) -> Value:
-    ctx.assume(value := determinant(invertible, ctx), NONZERO)
-    return ctx.divide(ONE, value)
+    return inverses.reciprocal(determinant(invertible, ctx), ctx)
 
 
 def _of_sum(poly: Poly, ctx: Context) -> Value:
@@ -158,25 +167,11 @@ def _by_schur(poly: Poly, ctx: Context) -> Value | None:
     return None
 
 
-def _newest_inverse(poly: Poly) -> letters.Inverse | None:
-    """Of the inverses of sums. An inverse is newer than all that is inside it."""
-    found = (x for x in poly.letters if isinstance(x, letters.Inverse) and len(x.inner.terms) > 1)
-    return max(found, key=lambda letter: letter.serial, default=None)
-
-
 def _by_lemma(poly: Poly, ctx: Context) -> Value | None:
-    """det(P + L N⁻¹ R) = det P · det(N + R P⁻¹ L) / det N, where the new matrix is simpler."""
-    update = updates.rank_one(poly, ctx)
-    letter = None if update else _newest_inverse(poly)
-    if letter:
-        update = updates.round_inverse(poly, letter, ctx)
-    if update is None:
+    """det(P + L N⁻¹ R) = det P · det(N + R P⁻¹ L) / det N"""
+    if (found := updates.simpler(poly, ctx)) is None:
         return None
-    inner = (
-        relations.simplified(update.capacitance(ctx), ctx) if letter else update.capacitance(ctx)
-    )
-    if letter and (left := _newest_inverse(inner)) and left.serial >= letter.serial:
-        return None
+    update, inner = found
     ctx.use("matrix determinant lemma")
     return determinant(update.base, ctx) * determinant(inner, ctx) * _reciprocal(update.middle, ctx)
 
@@ -210,10 +205,20 @@ def _turns(poly: Poly, ctx: Context) -> Iterator[Poly]:
     for each in found:
         yield each
         others = [algebra.transposed(each, ctx)]
-        first = {word[:1] for word in each.terms}
-        if len(first) == 1 and (head := first.pop()):
-            tails = algebra.Poly(
-                {w[1:]: c for w, c in each.terms.items()}, (head[0].shape[1], each.shape[1])
-            )
-            others.append(algebra.times(ctx, tails, algebra.Poly.of(*head)))
+        if split := _first_letter_apart(each):
+            others.append(algebra.times(ctx, *reversed(split)))
         found += [other for other in others if other not in found and len(found) < MOST_TURNS]
+
+
+def _first_letter_apart(poly: Poly) -> tuple[Poly, Poly] | None:
+    first = {word[:1] for word in poly.terms}
+    if len(first) != 1 or not (head := first.pop()):
+        return None
+    tails = {word[1:]: factor for word, factor in poly.terms.items()}
+    return algebra.Poly.of(*head), algebra.Poly(tails, (head[0].shape[1], poly.shape[1]))
+
+
+def _is_product_of_two(poly: Poly, ctx: Context) -> bool:
+    """A product of two matrices that are not negative has no negative eigenvalue."""
+    split = _first_letter_apart(poly) or ()
+    return bool(split) and all(definiteness.definiteness(each, ctx) != ANY for each in split)

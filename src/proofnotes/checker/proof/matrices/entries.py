@@ -8,7 +8,14 @@ from typing import TYPE_CHECKING
 import sympy
 
 from proofnotes.checker.proof import binders, sums
-from proofnotes.checker.proof.matrices import algebra, blocks, determinants, letters, traces
+from proofnotes.checker.proof.matrices import (
+    algebra,
+    blocks,
+    determinants,
+    inverses,
+    letters,
+    traces,
+)
 from proofnotes.checker.proof.rewriting import replace
 from proofnotes.checker.proof.values import (
     NONNEGATIVE,
@@ -81,7 +88,7 @@ def on_diagonal(letter: letters.Letter, place: letters.Unit, ctx: Context) -> Va
     if isinstance(letter, letters.Diagonal):
         return algebra.number(between(column, letter.column, algebra.constant(ONE), ctx))
     assert isinstance(letter, letters.Inverse)
-    return ctx.divide(ONE, algebra.number(between(column, letter.inner, column, ctx)))
+    return inverses.reciprocal(algebra.number(between(column, letter.inner, column, ctx)), ctx)
 
 
 def over_diagonal(
@@ -127,7 +134,7 @@ def summed(
 
 
 def written_out(value: Value, ctx: Context) -> Value:
-    """Diagonal matrices as sums; and where entries are named by number, small matrices in full."""
+    """Diagonal matrices as sums, and small matrices in full where entries have numbers."""
     images: dict[Atom, Value] = {}
     atoms = [
         each for each in value.atoms if isinstance(each, traces.Trace | determinants.Determinant)
@@ -137,6 +144,8 @@ def written_out(value: Value, ctx: Context) -> Value:
         for atom in atoms
         for each in atom.value.nested_atoms()
     )
+    sizes = [each.matrix.shape[0] for each in atoms if isinstance(each, determinants.Determinant)]
+    is_numbered = is_numbered or (len(atoms) > 1 and any(size in (2, 3) for size in sizes))
     for atom in atoms:
         if isinstance(atom, traces.Trace):
             if (image := _opened(atom.word, is_numbered, ctx)) is not None:
@@ -149,6 +158,9 @@ def written_out(value: Value, ctx: Context) -> Value:
 def _opened(word: Word, is_numbered: bool, ctx: Context) -> Value | None:
     for place, letter in enumerate(word):
         size = letter.shape[0]
+        if is_numbered and isinstance(letter, letters.Inverse) and size in (2, 3):
+            explicit = inverses.by_cofactors(letter.inner, ctx)
+            return traces.trace(algebra.within(word, place, place + 1, explicit, ctx), ctx)
         is_free = not letter.is_row and not any(
             isinstance(each.plain, letters.Unit) for each in (word[place - 1], letter)
         )

@@ -5,7 +5,7 @@ A gradient G is read off the derivative in an arbitrary direction H, which is tr
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from proofnotes.checker.proof.matrices import algebra, letters, substitution, traces
 from proofnotes.checker.proof.matrices.knowledge import learn
@@ -83,3 +83,22 @@ def jacobian(poly: Poly, symbol: Symbol, ctx: Context) -> Poly:
                 raise Unproved("a matrix that is not linear in the variable")
             terms.append(algebra.times(ctx, algebra.spelt(word, size), row))
     return algebra.total(terms, (size, size))
+
+
+class Quadratic(NamedTuple):
+    """constant - linear' w + w' curvature w / 2"""
+
+    constant: Value
+    linear: Poly
+    curvature: Poly
+
+
+def quadratic(value: Value, symbol: Symbol, shape: Shape, ctx: Context) -> Quadratic:
+    """The value must be defined for every w. It is quadratic if its Hessian is free of w."""
+    first = gradient(value, symbol, shape, ctx)
+    curvature = algebra.cancelled(jacobian(first, symbol, ctx), ctx)
+    if symbol in curvature.symbols:
+        raise Unproved("not a quadratic")
+    origin = substitution.carrying(symbol, algebra.Poly({}, shape), ctx)
+    linear = substitution.image(first, origin, ctx) * -1
+    return Quadratic(ctx.substitute(value, origin), linear, curvature)

@@ -53,7 +53,7 @@ def inverse(poly: Poly, ctx: Context) -> Poly:
     return _inverse(poly, ctx)
 
 
-def _reciprocal(value: Value, ctx: Context) -> Value:
+def reciprocal(value: Value, ctx: Context) -> Value:
     """Of a factor of an invertible matrix's determinant."""
     ctx.assume(value, NONZERO)
     return ctx.divide(ONE, value)
@@ -65,9 +65,9 @@ def _inverse(poly: Poly, ctx: Context) -> Poly:
         raise Unproved("no inverse can be formed")
     if len(poly.terms) == 1:
         ((word, factor),) = poly.terms.items()
-        return _of_word(algebra.spelt(word, poly.shape[0]), ctx) * _reciprocal(factor, ctx)
+        return _of_word(algebra.spelt(word, poly.shape[0]), ctx) * reciprocal(factor, ctx)
     if blocks.is_explicit(poly):
-        return _by_cofactors(poly, ctx)
+        return by_cofactors(poly, ctx)
     return _by_schur(poly, ctx) or _by_sherman_morrison(poly, ctx) or _letter(poly, ctx)
 
 
@@ -97,10 +97,10 @@ def _letter(poly: Poly, ctx: Context) -> Poly:
     return letter * ctx.divide(ONE, scale)
 
 
-def _by_cofactors(poly: Poly, ctx: Context) -> Poly:
+def by_cofactors(poly: Poly, ctx: Context) -> Poly:
     ctx.use("inverse by cofactors")
     rows = blocks.numbers(poly, ctx)
-    scale = _reciprocal(determinants.of_numbers(rows, ctx), ctx)
+    scale = reciprocal(determinants.of_numbers(rows, ctx), ctx)
     places = range(len(rows))
 
     def cofactor(row: int, column: int) -> Poly:
@@ -136,5 +136,5 @@ def _by_sherman_morrison(poly: Poly, ctx: Context) -> Poly | None:
         return None
     ctx.use("Sherman–Morrison formula")
     base = _inverse(update.base, ctx)
-    scale = _reciprocal(algebra.number(update.capacitance(ctx)), ctx)
+    scale = reciprocal(algebra.number(update.capacitance(ctx)), ctx)
     return base - algebra.times(ctx, base, update.left, update.right, base) * scale

@@ -23,6 +23,7 @@ class Knowledge:
 
     symmetric: tuple[Letter, ...] = ()
     definite: tuple[Poly, ...] = ()
+    semidefinite: tuple[Poly, ...] = ()
     invertible: tuple[Poly, ...] = ()
     full_rank: tuple[Poly, ...] = ()
     relations: tuple[Poly, ...] = ()

@@ -71,13 +71,12 @@ class Letter(Atom):
             return ONE, []
         if isinstance(other, Unit) and self.is_diagonal:
             return entries.on_diagonal(self, other, ctx), [other]
-        if first is not self and isinstance(first, Unit):
-            if other.is_diagonal:
-                return entries.on_diagonal(other, first, ctx), [self]
-            if isinstance(other, Unit):
-                return indicator(first.index - other.index, NIL, ctx), []
-        if first is not self and isinstance(first, Part) and isinstance(other, Part):
-            if first.own[0] == other.own[0]:
+        match None if first is self else first, other:
+            case Unit() as place, _ if other.is_diagonal:
+                return entries.on_diagonal(other, place, ctx), [self]
+            case Unit(index=row), Unit(index=column):
+                return indicator(row - column, NIL, ctx), []
+            case Part(), Part() if first.own[0] == other.own[0]:
                 return ONE if first is other else ZERO, []
         return None
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import count
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from flint import fmpq
 
@@ -38,27 +38,15 @@ from proofnotes.formulas.shapes import Shape
 if TYPE_CHECKING:
     from proofnotes.checker.proof.context import Context
     from proofnotes.checker.proof.matrices.algebra import Poly
+    from proofnotes.checker.proof.matrices.gradients import Quadratic
     from proofnotes.checker.proof.variables import Symbol
 
 
-class Bowl(NamedTuple):
-    """constant - linear' w + w' curvature w / 2, where the curvature is positive-definite."""
-
-    constant: Value
-    linear: Poly
-    curvature: Poly
-
-
-def bowl(value: Value, symbol: Symbol, shape: Shape, ctx: Context) -> Bowl:
-    """The value must be defined for every w. It is quadratic if its Hessian is free of w."""
-    gradient = gradients.gradient(value, symbol, shape, ctx)
-    curvature = algebra.cancelled(gradients.jacobian(gradient, symbol, ctx), ctx)
-    if symbol in curvature.symbols or definiteness.definiteness(curvature, ctx) != POSITIVE:
+def bowl(value: Value, symbol: Symbol, shape: Shape, ctx: Context) -> Quadratic:
+    found = gradients.quadratic(value, symbol, shape, ctx)
+    if definiteness.definiteness(found.curvature, ctx) != POSITIVE:
         raise Unproved("not a definite quadratic")
-    origin = substitution.carrying(symbol, algebra.Poly({}, shape), ctx)
-    return Bowl(
-        ctx.substitute(value, origin), substitution.image(gradient, origin, ctx) * -1, curvature
-    )
+    return found
 
 
 def is_optimal(value: Value, symbol: Symbol, point: Poly, sense: tree.Sense, ctx: Context) -> bool:
@@ -81,7 +69,7 @@ def _same_order(loss: Value, ctx: Context) -> Iterator[Value]:
 
 
 def integral(value: Value, symbol: Symbol, shape: Shape, ctx: Context) -> Value:
-    """Each term must be a polynomial times the exponential of an upturned bowl, and so converges."""
+    """Each term must be a polynomial times exp of an upturned bowl, and so converges."""
     ctx.use("Gaussian integral")
     groups: dict[Value, Value] = {}
     for monomial, factor in value.by_symbol(symbol).items():
@@ -104,7 +92,7 @@ def _is_polynomial(monomial: Monomial, symbol: Symbol) -> bool:
     )
 
 
-def _gaussian(polynomial: Value, found: Bowl, symbol: Symbol, ctx: Context) -> Value:
+def _gaussian(polynomial: Value, found: Quadratic, symbol: Symbol, ctx: Context) -> Value:
     covariance = inverses.inverse(found.curvature, ctx)
     mean = algebra.times(ctx, covariance, found.linear)
     peak = (

@@ -53,7 +53,9 @@ def opened(node: Node, ctx: Context) -> Poly:
             groups, chain = split_product(factors)
             scale = product(_trace_of_product(group, ctx) for group in groups)
             polys = [matrix(each, ctx) for each in chain]
-            return algebra.times(ctx, algebra.identity(shape[0]), *polys) * scale
+            whole = algebra.times(ctx, algebra.identity(shape[0]), *polys)
+            definiteness.note_product(polys, whole, ctx)
+            return whole * scale
         case tree.Div(numerator, denominator):
             return matrix(numerator, ctx) * ctx.scalar(tree.Div(tree.number(1), denominator))
         case tree.Pow(base, exponent):
@@ -61,7 +63,8 @@ def opened(node: Node, ctx: Context) -> Poly:
         case tree.Call(name, (operand,)):
             return _function(name, operand, ctx)
         case tree.Indexed(base):
-            return algebra.constant(entries.entry(matrix(base, ctx), *place(node, ctx), ctx))
+            row, column = place(node, ctx)
+            return algebra.constant(entries.entry(matrix(base, ctx), row, column, ctx))
         case tree.Matrix(rows):
             return blocks.assembled([[matrix(each, ctx) for each in row] for row in rows], ctx)
         case tree.Identity():
@@ -97,6 +100,10 @@ def _function(name: str, operand: Node, ctx: Context) -> Poly:
         return algebra.constant(
             product(_trace_of_product(each, ctx) for each in [*groups, chain] if each)
         )
+    if name in ("det", "inverse") and (squares := _square_factors(operand)):
+        ctx.use("the determinant or the inverse of a product")
+        ordered = squares if name == "det" else reversed(squares)
+        return matrix(tree.Mul(tuple(tree.Call(name, (each,)) for each in ordered)), ctx)
     poly = matrix(operand, ctx)
     match name:
         case "transpose":
@@ -113,6 +120,16 @@ def _function(name: str, operand: Node, ctx: Context) -> Poly:
     raise Unproved(f"no rule for {name} of a matrix")
 
 
+def _square_factors(node: Node) -> list[Node]:
+    """The factors of a product of square matrices, with its scalars joined to the first."""
+    groups, chain = split_product(node.factors) if isinstance(node, tree.Mul) else ([], [])
+    if len(chain) < 2 or any(shape_of(each) != shape_of(node) for each in chain):
+        return []
+    scalars = (tree.Mul(tuple(group)) for group in groups)
+    first = tree.Mul((*scalars, chain[0])) if groups else chain[0]
+    return [first, *chain[1:]]
+
+
 def _trace_of_product(factors: list[Node], ctx: Context) -> Value:
     return _trace_noting_squares([matrix(each, ctx) for each in factors], ctx)
 
@@ -120,14 +137,9 @@ def _trace_of_product(factors: list[Node], ctx: Context) -> Value:
 def _trace_noting_squares(factors: list[Poly], ctx: Context) -> Value:
     """Multiplying out hides that tr(L'CL) is not negative, so note it now."""
     value = traces.trace(algebra.times(ctx, *factors), ctx)
-    inner = factors
-    while len(inner) > 1 and algebra.transposed(inner[0], ctx) == inner[-1]:
-        size, inner = inner[0].shape[1], inner[1:-1]
-    if len(inner) < len(factors) and len(value.terms) > 1:
-        middle = algebra.times(ctx, algebra.identity(size), *inner)
-        if definiteness.definiteness(middle, ctx) <= NONNEGATIVE:
-            signs.learn(value, NONNEGATIVE, ctx)
-            for atom in value.atoms_of(traces.Trace):
-                if (value, middle) not in atom.squares:
-                    atom.squares.append((value, middle))
+    if len(value.terms) > 1 and (found := definiteness.sandwich(factors, ctx)):
+        signs.learn(value, NONNEGATIVE, ctx)
+        for atom in value.atoms_of(traces.Trace):
+            if (value, found[1]) not in atom.squares:
+                atom.squares.append((value, found[1]))
     return value

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 from proofnotes.checker.proof.matrices import algebra, letters, traces
 from proofnotes.checker.proof.matrices.knowledge import known, learn
 from proofnotes.checker.proof.rewriting import replace
-from proofnotes.checker.proof.values import ONE, Atom, Value
+from proofnotes.checker.proof.values import NIL, NONZERO, ONE, Atom, Value
 
 if TYPE_CHECKING:
     from proofnotes.checker.proof.context import Context
@@ -37,7 +37,8 @@ def _place(part: Word, word: Word) -> int | None:
 
 
 def _reduced(poly: Poly, rules: Rules, ctx: Context) -> Poly:
-    rest, done = dict(poly.terms), {}
+    rest = dict(poly.terms)
+    done: dict[Word, Value] = {}
     while rest and rules:
         word = max(rest, key=algebra.rank)
         ctx.spend()
@@ -57,13 +58,16 @@ def _reduced(poly: Poly, rules: Rules, ctx: Context) -> Poly:
     return algebra.collected([*done.items(), *rest.items()], poly.shape)
 
 
+def _inverses_in(present: Iterable[letters.Letter]) -> list[letters.Inverse]:
+    """At every depth, but not inside scalars, where they may exist only under a condition."""
+    found = {each.plain for each in present if isinstance(each.plain, letters.Inverse)}
+    deeper = (inner for each in found for inner in _inverses_in(each.inner.letters))
+    return sorted(found.union(deeper), key=lambda letter: letter.serial)
+
+
 def _system(present: Iterable[letters.Letter], ctx: Context) -> Rules:
     given = known(ctx).relations
-    roots = [*present, *(letter for each in given for letter in each.letters)]
-    nested = {atom for letter in roots for atom in letter.value.nested_atoms()}
-    inverses = sorted(
-        (each for each in nested if isinstance(each, letters.Inverse)), key=lambda x: x.serial
-    )
+    inverses = _inverses_in([*present, *(letter for each in given for letter in each.letters)])
     if not given and all(each.undone(ctx) for each in inverses):
         return {}
     key = (tuple(inverses), len(given), len(known(ctx).symmetric))
@@ -107,7 +111,10 @@ class _Completion:
             heappush(self.pending, (length, next(self.tickets), zero))
 
     def _add(self, zero: Poly) -> None:
-        if not zero or not (word := zero.leading) or not self.ctx.is_nonzero(zero.terms[word]):
+        if not zero or not (word := zero.leading):
+            return
+        if not self.ctx.is_nonzero(zero.terms[word]):
+            self.ctx.suggest(zero.terms[word], NONZERO, NIL)
             return
         lesser = algebra.Poly({w: c for w, c in zero.terms.items() if w != word}, zero.shape)
         for longer in [each for each in self.rules if _place(word, each) is not None]:
@@ -157,6 +164,6 @@ def _solve(zero: Value, solved: dict[Atom, Value], ctx: Context) -> None:
         greatest = max(atoms, key=lambda atom: algebra.rank(atom.word))
         line = zero.coefficients(greatest)
         if line and len(line) == 2 and ctx.is_nonzero(line[1]):
-            solution = {greatest: ctx.divide(-line[0], line[1])}
+            solution: dict[Atom, Value] = {greatest: ctx.divide(-line[0], line[1])}
             solved.update({atom: _replaced(old, solution, ctx) for atom, old in solved.items()})
             solved.update(solution)

@@ -13,9 +13,11 @@ from proofnotes.checker.proof.matrices import (
     definiteness,
     entries,
     equality,
+    inequalities,
     inverses,
     quadratics,
     reading,
+    traces,
 )
 from proofnotes.checker.proof.matrices.knowledge import known
 from proofnotes.checker.proof.values import POSITIVE, Monomial, Value
@@ -46,6 +48,11 @@ def summed(
     return entries.summed(monomial, index, lower, upper, ctx)
 
 
+def exceeds(value: Value, strict: bool, ctx: Context) -> bool:
+    """Is a value with matrices in it above zero, or at least zero?"""
+    return bool(value.atoms_of(traces.Trace)) and inequalities.exceeds(value, strict, ctx)
+
+
 def holds(claim: Node, ctx: Context) -> bool:
     match claim:
         case tree.Relation(left, right, "="):
@@ -55,6 +62,8 @@ def holds(claim: Node, ctx: Context) -> bool:
         case tree.Optimiser(left, right, Variable(sympy.MatrixSymbol()) as variable, sense, None):
             # A condition on the variable could rule the bottom of the bowl out.
             if any(variable in free_variables(each) for each in (right, *ctx.given)):
+                return False
+            if any(ctx.symbol(variable) in fact.symbols for fact, _ in ctx.facts):
                 return False
             point = reading.matrix(right, ctx)
             symbol, value = calculus.everywhere(left, variable, ctx)

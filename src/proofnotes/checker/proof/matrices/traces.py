@@ -54,6 +54,8 @@ class Trace(Atom):
         found = ANY
         for word in spellings(self.word, ctx):
             found &= definiteness.of_word(word, ctx)
+            if len(word) > 1 and (first := definiteness.of_word(word[:1], ctx)) != ANY:
+                found &= first | definiteness.of_word(word[1:], ctx)  # tr(AB) = tr(√A B √A)
         if found == POSITIVE and not self.word[0].shape[0].is_positive:
             return NONNEGATIVE
         return found

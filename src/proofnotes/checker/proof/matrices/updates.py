@@ -1,4 +1,4 @@
-"""Reads a matrix as P + L N⁻¹ R, the form that the determinant lemma and Woodbury's identity need."""
+"""Reads a matrix as P + L N⁻¹ R, as the determinant lemma and Sherman–Morrison need it."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import sympy
 
-from proofnotes.checker.proof.matrices import algebra, inverses, letters
+from proofnotes.checker.proof.matrices import algebra, inverses, letters, relations
 from proofnotes.checker.proof.values import ONE
 
 if TYPE_CHECKING:
@@ -31,6 +31,24 @@ class Update(NamedTuple):
         )
 
 
+def simpler(poly: Poly, ctx: Context) -> tuple[Update, Poly] | None:
+    """An update whose capacitance, which comes with it, is a scalar or has fewer inverses."""
+    if update := rank_one(poly, ctx):
+        return update, update.capacitance(ctx)
+    if (letter := _newest_inverse(poly)) and (update := _round_inverse(poly, letter, ctx)):
+        inner = relations.simplified(update.capacitance(ctx), ctx)
+        if (left := _newest_inverse(inner)) is None or left.serial < letter.serial:
+            return update, inner
+    return None
+
+
+def _newest_inverse(poly: Poly) -> letters.Inverse | None:
+    """Of those that stand for more than one letter. An inverse is newer than all inside it."""
+    inverted = (each for each in poly.letters if isinstance(each, letters.Inverse))
+    found = (each for each in inverted if sum(1 + len(word) for word in each.inner.terms) > 2)
+    return max(found, key=lambda letter: letter.serial, default=None)
+
+
 def rank_one(poly: Poly, ctx: Context) -> Update | None:
     def cut(word: Word) -> tuple[Word, Word] | None:
         return next(((word[:k], word[k:]) for k, each in enumerate(word) if each.is_row), None)
@@ -38,7 +56,7 @@ def rank_one(poly: Poly, ctx: Context) -> Update | None:
     return _update(poly, cut, algebra.constant(ONE), ctx)
 
 
-def round_inverse(poly: Poly, letter: letters.Inverse, ctx: Context) -> Update | None:
+def _round_inverse(poly: Poly, letter: letters.Inverse, ctx: Context) -> Update | None:
     def cut(word: Word) -> tuple[Word, Word] | None:
         return next(
             ((word[:k], word[k + 1 :]) for k, each in enumerate(word) if each is letter), None
