@@ -5,7 +5,7 @@ what was left out. They give limits, and the exponents that decide convergence.
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cmp_to_key
 from typing import NamedTuple
 
@@ -90,10 +90,16 @@ def _collected(terms: Sequence[Term]) -> tuple[Term, ...]:
 
 @dataclass(frozen=True)
 class Regime:
-    """How many terms of each Taylor series to keep, and w mod 2 where w is a whole number."""
+    """How many terms of each Taylor series to keep, and the sequence along which w grows.
+
+    `parity` is w mod 2 where w is a whole number. With a `phase`, w takes only the values at which
+    the growing part of each sine's argument is that, mod 2π. `waves` collects those parts.
+    """
 
     depth: int
     parity: int | None = None
+    phase: Real | None = None
+    waves: list["Expansion"] = field(default_factory=list)
 
 
 class Expansion(Formal):

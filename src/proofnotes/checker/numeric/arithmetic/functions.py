@@ -300,10 +300,21 @@ def _erfc_far(x: Expansion) -> Scalar:
     return tail if sign(x) > 0 else 2 - tail
 
 
+def _wave(name: str, x: Expansion) -> Scalar:
+    regime = x.regime
+    if regime.phase is None:
+        return Expansion(regime, (), [UNIT])
+    large, constant, small = x.parts()
+    regime.waves.append(Expansion(regime, large))
+    if (regime.waves[0] - regime.waves[-1]).size:
+        raise Unknown("waves of different frequencies")
+    return call(name, small + constant + regime.phase)
+
+
 # For a last argument that grows without bound: of either sign, and then positive only.
 _FAR: dict[str, Callable[..., Scalar]] = {
-    "sin": lambda x: Expansion(x.regime, (), [UNIT]),
-    "cos": lambda x: Expansion(x.regime, (), [UNIT]),
+    "sin": partial(_wave, "sin"),
+    "cos": partial(_wave, "cos"),
     "sinh": lambda x: (exp(x) - exp(-x)) * HALF,
     "cosh": lambda x: (exp(x) + exp(-x)) * HALF,
     "tanh": lambda x: 1 - divide(TWO, exp(2 * x) + 1),

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from operator import mul
 from typing import Any, TypeAlias
 
-from flint import fmpq, fmpq_mat
+from flint import arb, arb_mat, ctx, fmpq, fmpq_mat
 
 from proofnotes.checker.numeric.arithmetic.failures import Imprecise, Misfit, Undefined, Unknown
 from proofnotes.checker.numeric.arithmetic.functions import power
@@ -19,6 +19,7 @@ from proofnotes.checker.numeric.arithmetic.scalars import (
     is_zero,
     sign,
     whole,
+    widened,
 )
 
 Value: TypeAlias = Any  # Scalar | Matrix
@@ -221,10 +222,41 @@ def determinant(value: Value) -> Scalar:
 def raised(value: Value, exponent: Value) -> Value:
     if type(value) is not Matrix:
         return power(value, scalar(exponent))
+    if type(exponent) is fmpq and exponent.q == 2:
+        value, exponent = _square_root(value), 2 * exponent
     size, count = len(_square(value, "power")), whole(exponent, "the power of a matrix")
     if abs(count) > 200:
         raise Unknown("a very high power of a matrix")
     return product([inverse(value) if count < 0 else value] * abs(count) or [identity(size)])
+
+
+def has_positive_corners(value: Value) -> bool:
+    """Sylvester's test: a symmetric matrix that passes it is positive definite."""
+    rows = rows_of(value)
+    corners = (matrix([row[:k] for row in rows[:k]]) for k in range(1, len(rows) + 1))
+    return all(sign(determinant(corner)) > 0 for corner in corners)
+
+
+def _square_root(value: Matrix) -> Value:
+    """Of a symmetric positive-definite matrix, by the iteration of Denman and Beavers."""
+    exact, size = _exact(_square(value, "root")), len(value.rows)
+    if exact is None or exact != exact.transpose() or not has_positive_corners(value):
+        raise Unknown("the square root of a matrix that is not plainly positive definite")
+    with ctx.workprec(2 * ctx.prec):
+        target = arb_mat(exact)
+        root, inverted = target.mid(), arb_mat(rows_of(identity(size)))
+        for _ in range(48):
+            root, inverted = (
+                ((root + inverted.inv()) / 2).mid(),
+                ((inverted + root.inv()) / 2).mid(),
+            )
+        root = ((root + root.transpose()) / 2).mid()
+        # The error is at most the residual over the root of the least eigenvalue.
+        error = (
+            sum(map(abs, (root * root - target).entries()))
+            * arb(sum(map(abs, exact.inv().entries()))).sqrt()
+        )
+    return mapped(lambda entry: widened(entry, error), matrix(root.tolist()))
 
 
 def _diagonal(value: Value) -> Value:

@@ -2,17 +2,18 @@
 
 from collections.abc import Callable
 
-from flint import arb, ctx
+from flint import arb, ctx, fmpq
 
 from proofnotes.checker.numeric.arithmetic.expansions import (
     HARMONIC,
     LINEAR,
+    UNIT,
     Expansion,
     Regime,
     Scale,
 )
 from proofnotes.checker.numeric.arithmetic.failures import Exhausted, Imprecise, NoValue, Undefined
-from proofnotes.checker.numeric.arithmetic.scalars import ONE, TWO, Scalar
+from proofnotes.checker.numeric.arithmetic.scalars import ONE, TWO, Real, Scalar
 from proofnotes.checker.numeric.calculus.roots import Function
 
 _DEPTHS = (1, 3, 6, 10)
@@ -20,11 +21,14 @@ _FAR = TWO**100
 
 
 def expand(
-    function: Function, enough: Callable[[Expansion], bool], parity: int | None = None
+    function: Function,
+    enough: Callable[[Expansion], bool],
+    parity: int | None = None,
+    phase: Real | None = None,
 ) -> Expansion | None:
     """The first expansion that says `enough`. Raises where far values are undefined."""
     for depth in _DEPTHS:
-        w = Expansion(Regime(depth, parity), [(LINEAR, ONE)])
+        w = Expansion(Regime(depth, parity, phase), [(LINEAR, ONE)])
         try:
             found = w.lifted(function(w))
             if enough(found):
@@ -44,6 +48,12 @@ def expand(
 def settles(scale: Scale) -> Callable[[Expansion], bool]:
     """Enough is known once there is a leading term, or a bound below the scale."""
     return lambda found: bool(found.terms) or found.is_below(scale)
+
+
+def along_phases(function: Function) -> list[Expansion]:
+    """For a function that waves: its expansions along sequences on which the wave stands still."""
+    found = (expand(function, settles(UNIT), phase=fmpq(phase)) for phase in (1, 2, 4))
+    return [each for each in found if each is not None and each.regime.waves]
 
 
 def _far_value(function: Function, parity: int | None) -> Scalar | None:

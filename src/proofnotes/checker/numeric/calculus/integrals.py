@@ -29,7 +29,7 @@ from proofnotes.checker.numeric.calculus.quadrature import (
     integrate,
 )
 from proofnotes.checker.numeric.calculus.roots import Function
-from proofnotes.checker.numeric.calculus.waves import envelope, waving_tail
+from proofnotes.checker.numeric.calculus.waves import envelope, keeps_waving, waving_tail
 
 End = Scalar | None  # None is an infinite end
 _MOST_STRETCHES = 200
@@ -133,6 +133,8 @@ def integral(parts: Sequence[Piece], marks: Landmarks, aim: Accuracy, finite: bo
 
 def total(estimates: Iterable[Estimate]) -> Estimate:
     each = list(estimates)
+    if len(each) == 1:
+        return each[0]
     return Estimate(sum((e.value for e in each), arb(0)), sum((e.size for e in each), arb(0)))
 
 
@@ -153,6 +155,8 @@ def _waving(part: Piece, marks: Landmarks, aim: Accuracy, half_period: arb) -> E
     for side, way in enumerate((-1, 1)):
         outward = _toward(part.function, None, -way)
         bound = envelope(outward) if ends[side] is None else None
+        if ends[side] is None and bound is None and keeps_waving(outward):
+            raise Diverges("an integrand oscillates without dying out")
         # A tail that dies out exponentially needs no special care, unless it waves very fast.
         if bound is not None and bound.size and not (bound.size.growth and half_period > 0.5):
             start = (max((way * mark for mark in known), key=float) + 4 * half_period).mid()

@@ -1,15 +1,16 @@
 """The limit of a function of w as w grows."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 from itertools import pairwise
 
 from flint import arb, ctx, fmpq
 
 from proofnotes.checker.numeric.arithmetic.expansions import UNIT, Expansion
-from proofnotes.checker.numeric.arithmetic.failures import Diverges, Unknown
-from proofnotes.checker.numeric.arithmetic.scalars import TWO, Real
-from proofnotes.checker.numeric.calculus.asymptotics import confirmed, expand
+from proofnotes.checker.numeric.arithmetic.failures import Diverges, Imprecise, Unknown
+from proofnotes.checker.numeric.arithmetic.scalars import TWO, ZERO, Real
+from proofnotes.checker.numeric.calculus.asymptotics import along_phases, confirmed, expand
 from proofnotes.checker.numeric.calculus.extrapolation import agreed, richardson, shanks
 from proofnotes.checker.numeric.calculus.quadrature import Estimate
 from proofnotes.checker.numeric.calculus.roots import Function
@@ -29,6 +30,19 @@ def expanded_limit(function: Function, parity: int | None = None) -> Real | None
     if found.terms and found.terms[0][0].compare(UNIT) > 0:
         raise Diverges("a limit is infinite", found.sign())
     return found.parts()[1]
+
+
+def require_steady(function: Function) -> None:
+    """Raises where a function of a real variable has different limits along different sequences."""
+    with suppress(Imprecise):
+        ends = [_destination(found) for found in along_phases(function)]
+        if any(a[0] != b[0] or abs(a[1] - b[1]) > 0 for a, b in pairwise(ends)):
+            raise Diverges("a function oscillates, and has no limit", 0)
+
+
+def _destination(found: Expansion) -> tuple[int, Real]:
+    large, constant, _ = found.parts()
+    return (found.sign(), ZERO) if large else (0, constant)
 
 
 def extrapolated_limit(function: Function, dear: bool) -> Estimate:

@@ -46,6 +46,7 @@ class Estimate:
 
     value: Real
     size: Real
+    probes: tuple[arb, ...] = ()  # points spread over the integrand's mass
 
 
 class Chart:
@@ -207,6 +208,10 @@ class _Centred:
             slope *= outer
         return self.integrand((self.centre + self.width * offset).mid()) * (slope * self.width)
 
+    def x_at(self, t: float) -> arb:
+        offset = arb(t).sinh().sinh() if self.heavy else arb(t).sinh()
+        return self.integrand.chart.at((self.centre + self.width * offset).mid())[0]
+
     def place(self, s: float) -> float:
         t = math.asinh((s - self.peak.centre) / self.peak.width)
         return math.asinh(t) if self.heavy else t
@@ -234,9 +239,9 @@ def integrate(function: Function, chart: Chart, hints: Iterable[Real], aim: Accu
                 total.mid() - gauss_legendre(centred, min(values), max(values), panels, order).mid()
             )
             if abs(gap) <= size * aim.tolerance * 30 + 4 * total.rad():
-                return Estimate(
-                    widened(total, 2 * abs(gap) + lost + size * aim.tolerance / 30), size
-                )
+                error = 2 * abs(gap) + lost + size * aim.tolerance / 30
+                spread = (min(values), min(values) / 3, 0, max(values) / 3, max(values))
+                return Estimate(widened(total, error), size, tuple(map(centred.x_at, spread)))
     raise Unconverged(chart.at(centred.centre)[0].mid())
 
 

@@ -5,10 +5,10 @@ from itertools import pairwise
 
 from flint import arb
 
-from proofnotes.checker.numeric.arithmetic.expansions import HARMONIC, UNIT, Expansion
+from proofnotes.checker.numeric.arithmetic.expansions import HARMONIC, LINEAR, UNIT, Expansion
 from proofnotes.checker.numeric.arithmetic.failures import Unknown
 from proofnotes.checker.numeric.arithmetic.scalars import Real, widened
-from proofnotes.checker.numeric.calculus.asymptotics import expand
+from proofnotes.checker.numeric.calculus.asymptotics import along_phases, expand
 from proofnotes.checker.numeric.calculus.extrapolation import agreed, euler, levin
 from proofnotes.checker.numeric.calculus.quadrature import Estimate, gauss_legendre
 from proofnotes.checker.numeric.calculus.roots import Function
@@ -19,6 +19,14 @@ _HALF_PERIODS = 40
 def envelope(function: Function) -> Expansion | None:
     """A bound on the function far out, where that tends to zero."""
     return expand(function, lambda found: found.is_below(UNIT))
+
+
+def keeps_waving(function: Function) -> bool:
+    """Whether the function stays away from zero on a fixed part of each period."""
+    return any(
+        not found.is_below(UNIT) and not found.regime.waves[0].terms[0][0].compare(LINEAR)
+        for found in along_phases(function)
+    )
 
 
 def waving_tail(function: Function, bound: Expansion, start: Real, half_period: arb) -> Estimate:

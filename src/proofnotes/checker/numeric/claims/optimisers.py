@@ -184,7 +184,7 @@ class SharedOptimum(_Optimising):
         costs = [partial(self.cost, side, ways[side]) for side in (0, 1)]
         optima = []
         for side in (0, 1):
-            start = min(range(len(points)), key=lambda k: (values[k][side] * ways[side]).mid())  # noqa: B023
+            start = min(range(len(points)), key=lambda k: (values[k][side] * ways[side]).mid())
             optima.append(self._optimum(costs[side], points[start]))
         self.meter.estimated, self.meter.digits = True, 6
         agreed = False

@@ -24,7 +24,27 @@ from proofnotes.checker.numeric.sampling.points import (
 
 _WORK = 250_000
 _WORK_PER_TRY = 300
-_FAVOURITES = [fmpq(each) for each in "0 1 2 -1 1/2 3 -2 1/3 2/3 4 -1/2 1/4 3/4 3/2 5 10".split()]
+_FAVOURITES = [
+    fmpq(each)
+    for each in [
+        "0",
+        "1",
+        "2",
+        "-1",
+        "1/2",
+        "3",
+        "-2",
+        "1/3",
+        "2/3",
+        "4",
+        "-1/2",
+        "1/4",
+        "3/4",
+        "3/2",
+        "5",
+        "10",
+    ]
+]
 _RANKS = {value: rank for rank, value in enumerate(_FAVOURITES)}
 
 

@@ -170,7 +170,7 @@ def _call(node: tree.Call, scope: Scope) -> Code:
 
 
 def _apply(node: tree.Apply, scope: Scope) -> Code:
-    scope.weight += _FUNCTION_WEIGHT
+    scope.weight += 3 * _FUNCTION_WEIGHT
     cell, codes = scope.cell(node.function), [scope.compile(argument) for argument in node.args]
     return lambda: cell.value.at([entry for code in codes for entry in matrices.entries(code())])
 

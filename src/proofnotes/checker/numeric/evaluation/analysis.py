@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 
 import sympy
 from flint import arb, ctx
@@ -14,11 +14,17 @@ from proofnotes.checker.numeric.arithmetic.jets import Jet, standard_part, term_
 from proofnotes.checker.numeric.arithmetic.matrices import Matrix, Value
 from proofnotes.checker.numeric.arithmetic.scalars import ONE, ZERO, Real, Scalar, divide, whole
 from proofnotes.checker.numeric.calculus import integrals, limits, series
-from proofnotes.checker.numeric.calculus.integrals import End, Piece, order_of
-from proofnotes.checker.numeric.calculus.quadrature import COARSE, FINE
+from proofnotes.checker.numeric.calculus.integrals import End, Landmarks, Piece, order_of
+from proofnotes.checker.numeric.calculus.quadrature import COARSE, FINE, Estimate
+from proofnotes.checker.numeric.calculus.rescaling import Template
 from proofnotes.checker.numeric.calculus.roots import Function
 from proofnotes.checker.numeric.evaluation.algebra import finite_fold, scalar_code
-from proofnotes.checker.numeric.evaluation.bells import bell_integral, is_bell
+from proofnotes.checker.numeric.evaluation.exact_integrals import (
+    bell_integral,
+    exact_polynomial,
+    is_bell,
+    is_exact,
+)
 from proofnotes.checker.numeric.evaluation.landmarks import landmark_finder
 from proofnotes.checker.numeric.evaluation.multiple import simplex_integral, vector_integral
 from proofnotes.checker.numeric.evaluation.scope import Code, Rule, Scope, refusing
@@ -75,14 +81,16 @@ class Body:
 
     def __init__(self, node: tree.Binder, scope: Scope) -> None:
         self.inner, cell = scope.inner(node.variable)
-        self.function = self.inner.function(self.inner.compile(node.body), cell)
+        self._at = self.inner.function(self.inner.compile(node.body), cell)
         self._outside = [scope.cell(each.symbol) for each in free_variables(node)]
         varying = [
             part
             for part in descendants(node.body)
             if isinstance(part, tree.Binder) and node.variable in free_variables(part)
         ]
-        self.has_integral = any(isinstance(part, tree.Integral) for part in varying)
+        self.has_integral = any(
+            isinstance(part, tree.Integral) and not is_exact(part) for part in varying
+        )
         # Whether the work grows with the variable, as that of a sum up to it does.
         self.dear = any(
             node.variable in free_variables(end)
@@ -91,6 +99,12 @@ class Body:
             for end in (part.lower, part.upper)
             if end
         )
+
+    def function(self, x: Scalar) -> Value:
+        if type(x) is arb or type(near := standard_part(x)) is not Expansion:
+            return self._at(x)
+        with self.inner.meter.slowed(20 * near.regime.depth**2):
+            return self._at(x)
 
     def enter(self) -> None:
         if any(type(standard_part(cell.value)) is Expansion for cell in self._outside):
@@ -127,50 +141,63 @@ def _integral(node: tree.Integral, scope: Scope) -> Code:
     if below > 0 or above < 0:
         flipped = tree.Integral(tree.Neg(node.body), node.variable, node.upper, node.lower)
         return _integral(flipped, scope)
-    by_quadrature = _quadrature(node, node.lower, node.upper, scope)
+    if not (below or above) and (exact := exact_polynomial(node, node.lower, node.upper, scope)):
+        return exact
+    # Compiled only if needed, or else nested Gaussians would double the code at each level.
+    by_quadrature = cache(partial(_Quadrature, node, node.lower, node.upper, scope))
     if below and above and is_bell(node):
-        return bell_integral(node, scope, lambda: (1, 1), by_quadrature)
-    return by_quadrature
+        return bell_integral(node, scope, lambda: (1, 1), lambda: by_quadrature()())
+    return by_quadrature()
 
 
-def _quadrature(node: tree.Integral, first: Node, last: Node, scope: Scope) -> Code:
-    body, meter = Body(node, scope), scope.meter
-    ends = _end_code(first, scope), _end_code(last, scope)
-    find_landmarks = landmark_finder(node.body, node.variable, scope)
+class _Quadrature:
+    def __init__(self, node: tree.Integral, lower: Node, upper: Node, scope: Scope) -> None:
+        self.body, self.meter = Body(node, scope), scope.meter
+        self.ends = _end_code(lower, scope), _end_code(upper, scope)
+        self.find_landmarks = landmark_finder(node.body, node.variable, scope)
+        self.template: Template | None = None
 
-    def run() -> Value:
-        body.enter()
-        function, lower, upper = body.function, ends[0](), ends[1]()
+    def __call__(self) -> Value:
+        self.body.enter()
+        function, lower, upper = self.body.function, self.ends[0](), self.ends[1]()
         if lower is not None and upper is not None:
             if Jet not in (type(lower), type(upper)) and lower == upper:
                 return ZERO
             if order_of(lower, upper) > 0:
-                function, lower, upper = (
-                    lambda x: matrices.scaled(-ONE, body.function(x)),
-                    upper,
-                    lower,
-                )
-        marks = find_landmarks(lower, upper)
+                function, lower, upper = self._negated, upper, lower
+        marks = self.find_landmarks(lower, upper)
         pieces = integrals.pieces(function, lower, upper, marks.breaks)
-        is_inner = meter.integrating > 0
 
         def compute(pick: Pick) -> Real:
             parts = [Piece(_part(each.function, pick), each.lower, each.upper) for each in pieces]
-            finite = not is_inner and integrals.is_known_finite(parts)
-            aim = COARSE if is_inner or body.has_integral else FINE
-            meter.integrating += body.has_integral
+            is_inner = self.meter.integrating > 0
+            self.meter.integrating += self.body.has_integral
             try:
-                return meter.noted(integrals.integral(parts, marks, aim, finite))
-            except Unknown:
-                if is_inner:
-                    integrals.is_known_finite(parts)
-                raise
+                return self.meter.noted((self._inner if is_inner else self._outer)(parts, marks))
             finally:
-                meter.integrating -= body.has_integral
+                self.meter.integrating -= self.body.has_integral
 
         return _by_parts(compute)
 
-    return run
+    def _negated(self, x: Scalar) -> Value:
+        return matrices.scaled(-ONE, self.body.function(x))
+
+    def _outer(self, parts: list[Piece], marks: Landmarks) -> Estimate:
+        aim = COARSE if self.body.has_integral else FINE
+        return integrals.integral(parts, marks, aim, integrals.is_known_finite(parts))
+
+    def _inner(self, parts: list[Piece], marks: Landmarks) -> Estimate:
+        """Called hundreds of times, so the ends are examined only when the quadrature fails."""
+        is_simple = len(parts) == 1 and not marks.bumps
+        if is_simple and self.template and (found := self.template.rescaled(parts[0])):
+            return found
+        try:
+            found = integrals.integral(parts, marks, COARSE, finite=False)
+        except Unknown:
+            integrals.is_known_finite(parts)
+            raise
+        self.template = Template(parts[0], found) if is_simple else None
+        return found
 
 
 def _sum_or_product(node: tree.Sum | tree.Product, scope: Scope) -> Code:
@@ -257,7 +284,12 @@ def _limit(node: tree.Limit, scope: Scope) -> Code:
                 found = [_outcome(partial(limits.expanded_limit, function, p)) for p in parities]
                 if all(each is not None for each in found):
                     return found
-        return [_outcome(lambda: scope.meter.noted(limits.extrapolated_limit(function, body.dear)))]
+        return [_outcome(partial(estimated, function))]
+
+    def estimated(function: Function) -> Real:
+        if not counts and not body.dear:
+            limits.require_steady(function)
+        return scope.meter.noted(limits.extrapolated_limit(function, body.dear))
 
     def run() -> Value:
         body.enter()

@@ -53,12 +53,14 @@ def _derivative(node: tree.Derivative, scope: Scope) -> Code:
     outer, order = scope.cell(variable.symbol), node.order
     inner, cell = scope.inner(variable)
     body = inner.function(inner.compile(node.body), cell)
-    inner.weight *= 2 * order + 2
     level, kinked = inner.depth, has_kinks(node.body)
     chosen = index_code(node.by, scope) if isinstance(node.by, tree.Indexed) else None
 
     def toward(index: Index, direction: Scalar) -> Value:
-        return body(changed_at(outer.value, index, lambda x: nudged(x, level, order, direction)))
+        with scope.meter.slowed((order + 1) ** 2):
+            return body(
+                changed_at(outer.value, index, lambda x: nudged(x, level, order, direction))
+            )
 
     def by_entry(*index: int) -> Value:
         if kinked:

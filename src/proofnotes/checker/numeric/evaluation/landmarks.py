@@ -32,6 +32,7 @@ from proofnotes.formulas.tree import Node, Variable
 from proofnotes.formulas.walk import free_variables
 
 _MOST_BUMPS = 12
+_MOST_STAIRS = 100
 
 
 def _is_finite_loop(binder: tree.Binder, variable: Variable) -> bool:
@@ -115,6 +116,12 @@ def _note(site: _Site, function: Function, marks: Landmarks, lower: End, upper: 
         marks.bumps.append(plain)
     elif site.kind is Kind.WAVE:
         marks.frequencies.append(abs(coefficients(plain, 1)[1]))
+    elif site.kind is Kind.STAIRS:
+        if lower is not None and upper is not None:
+            constant, slope = coefficients(plain, 1)
+            first, last = sorted(int(midpoint(plain(end)).floor()) for end in (lower, upper))
+            levels = range(first, min(last, first + _MOST_STAIRS) + 1)
+            marks.breaks += [divide(level - constant, slope) for level in levels]
     elif site.kind is Kind.CENTRE:
         assert site.degree
         *_, lesser, leading = coefficients(plain, site.degree)

@@ -7,7 +7,7 @@ import sympy
 from proofnotes.checker.numeric.arithmetic.failures import Unknown
 from proofnotes.checker.numeric.arithmetic.matrices import Value
 from proofnotes.checker.numeric.evaluation.algebra import whole_code
-from proofnotes.checker.numeric.evaluation.bells import bell_integral, is_bell
+from proofnotes.checker.numeric.evaluation.exact_integrals import bell_integral, is_bell
 from proofnotes.checker.numeric.evaluation.scope import Code, Scope
 from proofnotes.formulas import tree
 from proofnotes.formulas.from_sympy import from_sympy

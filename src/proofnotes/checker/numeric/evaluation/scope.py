@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, NoReturn, TypeAlias
 
@@ -38,11 +39,21 @@ class Meter:
     size: arb = field(default_factory=arb)  # of the largest integral or series
     digits: int | None = None  # the fewest to which two balls agreed
     integrating: int = 0
+    slowness: int = 1  # how many times the usual work one operation now takes
+    bulk: int = 1  # the same, for large matrices
 
     def charge(self, work: int) -> None:
-        self.work += work
+        self.work += work * self.slowness * self.bulk * (1 + (ctx.prec >> 9))
         if self.work > self.limit:
             raise Exhausted("one point takes too much work: split the step, or use smaller numbers")
+
+    @contextmanager
+    def slowed(self, factor: int) -> Iterator[None]:
+        before, self.slowness = self.slowness, self.slowness * factor
+        try:
+            yield
+        finally:
+            self.slowness = before
 
     def restart(self, allowance: int) -> None:
         self.limit = self.work + allowance

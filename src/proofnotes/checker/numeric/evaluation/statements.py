@@ -28,7 +28,25 @@ from proofnotes.formulas import tree
 from proofnotes.formulas.tree import Node, Variable
 from proofnotes.formulas.walk import descendants, free_variables
 
-_PROBES = [fmpq(each) for each in "1/2 1 2 0 -1 1/10 9/10 -1/3 3/2 -3 4 -10 10 1/1000".split()]
+_PROBES = [
+    fmpq(each)
+    for each in [
+        "1/2",
+        "1",
+        "2",
+        "0",
+        "-1",
+        "1/10",
+        "9/10",
+        "-1/3",
+        "3/2",
+        "-3",
+        "4",
+        "-10",
+        "10",
+        "1/1000",
+    ]
+]
 
 
 def side_code(node: Node, scope: Scope) -> Code:
@@ -205,9 +223,7 @@ def _property(node: tree.Property, scope: Scope) -> Code:
             return matrices.rank(value) == min(height, width)
         if not relates(value, matrices.transpose(value), "=", meter):
             return False
-        rows = matrices.rows_of(value)
-        corners = (matrices.matrix([row[:k] for row in rows[:k]]) for k in range(1, height + 1))
-        return node.name == "symmetric" or all(sign(matrices.determinant(c)) > 0 for c in corners)
+        return node.name == "symmetric" or matrices.has_positive_corners(value)
 
     scope.weight += 200
     return run

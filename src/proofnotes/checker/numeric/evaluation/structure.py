@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 from fractions import Fraction
+from functools import lru_cache
 from itertools import combinations
 
 import sympy
@@ -62,6 +63,7 @@ def has_kinks(node: Node) -> bool:
     )
 
 
+@lru_cache(maxsize=1 << 12)
 def degree(node: Node, variable: Variable) -> int | None:
     """A bound on the degree as a polynomial in the variable; None if it is not plainly one."""
     if variable not in free_variables(node):
@@ -84,10 +86,29 @@ def degree(node: Node, variable: Variable) -> int | None:
         case tree.Pow(base, tree.Number(power)) if power.denominator == 1:
             inner_degree = degree(base, variable)
             return None if inner_degree is None else inner_degree * power.numerator
+        case tree.Derivative(body, by, order) if (
+            inner_degree := degree(body, variable)
+        ) is not None:
+            return max(inner_degree - order * (by == variable), 0)
+        case tree.Integral(body, bound, Node() as lower, Node() as upper):
+            return _integral_degree(body, bound, (lower, upper), variable)
         case tree.Sum(body, _, Node() as lower, Node() as upper):
-            if degree(lower, variable) == degree(upper, variable) == 0 and not infinity_sign(upper):
+            ends = (lower, upper)
+            if not any(variable in free_variables(end) or infinity_sign(end) for end in ends):
                 return degree(body, variable)
     return None
+
+
+def _integral_degree(
+    body: Node, bound: Variable, ends: tuple[Node, Node], variable: Variable
+) -> int | None:
+    if any(map(infinity_sign, ends)):
+        return None
+    own = 0 if bound == variable else degree(body, variable)
+    inner, lower, upper = degree(body, bound), *(degree(end, variable) for end in ends)
+    if own is None or inner is None or lower is None or upper is None:
+        return None
+    return own + (inner + 1) * max(lower, upper)
 
 
 def low_degree(node: Node, variable: Variable) -> int | None:
@@ -129,6 +150,7 @@ class Kind(Enum):
     KINK = auto()
     CENTRE = auto()  # a line or a parabola, whose zero or vertex may hold a peak
     BUMP = auto()  # a term of a mixture
+    STAIRS = auto()  # the argument of a floor, which jumps at each whole number
     WAVE = auto()  # the argument of a sine or a cosine
 
 
@@ -239,6 +261,8 @@ def outlines(formula: Node, variable: Variable) -> list[Feature]:
                 found[Feature(Kind.CENTRE, part, inner)] = None
             if order == 1 and isinstance(node, tree.Call) and node.name in ("sin", "cos"):
                 found[Feature(Kind.WAVE, part, inner)] = None
+            if order == 1 and isinstance(node, tree.Call) and node.name in ("floor", "ceiling"):
+                found[Feature(Kind.STAIRS, part, inner)] = None
             if isinstance(node, tree.Add | tree.Sum) and _may_be_bump(part, variable):
                 found[Feature(Kind.BUMP, part, inner)] = None
     return list(found)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
 
+import sympy
 from flint import fmpq
 
 from proofnotes.checker.numeric.arithmetic.scalars import Scalar
@@ -110,9 +111,12 @@ class Condition:
         return [[Condition(each, self.scope) for each in conjuncts([part])] for part in parts]
 
     def degree(self, name: Name) -> int | None:
-        if not isinstance(self.node, tree.Relation):
+        node = self.node
+        while isinstance(node, tree.ForAll):
+            node = node.body
+        if not isinstance(node, tree.Relation) or not isinstance(name, sympy.Basic):
             return None
-        return low_degree(difference(self.node.left, self.node.right), Variable(name))
+        return low_degree(difference(node.left, node.right), Variable(name))
 
     def gaps(self, name: Name) -> list[tuple[Code, int | None]]:
         """The differences whose signs decide the condition, each with its degree in the name."""

@@ -25,8 +25,8 @@ class Mood(Enum):
 
 
 _MIXTURE = [Mood.PLAIN] * 4 + [Mood.EDGE] * 2 + [Mood.LOW] * 2 + [Mood.HIGH, Mood.WIDE, Mood.TIED]
-_SIMPLE = [fmpq(each) for each in "1 2 1/2 3 1 2 1/3".split()]
-_SHARES = [fmpq(each) for each in "1/2 1/3 2/3 1/4".split()]
+_SIMPLE = [fmpq(each) for each in ["1", "2", "1/2", "3", "1", "2", "1/3"]]
+_SHARES = [fmpq(each) for each in ["1/2", "1/3", "2/3", "1/4"]]
 
 
 @dataclass

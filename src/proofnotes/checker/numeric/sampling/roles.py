@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import sympy
 
-from proofnotes.checker.numeric.evaluation.bells import is_bell
+from proofnotes.checker.numeric.evaluation.exact_integrals import is_bell
 from proofnotes.checker.numeric.evaluation.multiple import MOST_DIMENSIONS
 from proofnotes.checker.numeric.evaluation.scope import Name
 from proofnotes.checker.numeric.evaluation.structure import in_context, infinity_sign

@@ -128,19 +128,21 @@ class Sampler:
     def _solve(
         self, point: Point, name: Name, equations: list[Condition], free: list[Name], curved: bool
     ) -> Point | None:
+        own = [each for each in equations if name in each.names]
+        names = [name, *(each for each in reversed(point) if each in free and each != name)]
+        # The table in which the equations are linear is the one to solve for.
+        for other in (each for each in names if isinstance(point[each], Table)):
+            if all(each.degree(other) == 1 for each in own):
+                if (found := self.space.solved(point, own, [other], curved)) is not None:
+                    return found
         if isinstance(point[name], Table):
-            own = [each for each in equations if name in each.names]
-            if not curved and any(each.degree(name) != 1 for each in own):
-                return None
-            found = self.space.solved(point, own, [name], curved)
-            if found is not None:
+            if curved and (found := self.space.solved(point, own, [name])) is not None:
                 return found
-        elif len(equations) == 1 and isinstance(equations[0].node, tree.Relation):
-            if equations[0].gaps(name):
-                return None  # its roots have been tried
+        elif len(equations) == 1 and equations[0].gaps(name):
+            return None  # its roots have been tried
         if not curved and len(equations) == 1:
             return None
-        return self.space.solved(point, equations, [each for each in free if each in point], curved)
+        return self.space.solved(point, equations, names, curved)
 
     def _assign(
         self, name: Name, mood: Mood, overall: Mood, point: Point, ready: list[Condition]

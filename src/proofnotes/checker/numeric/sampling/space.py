@@ -78,12 +78,14 @@ class Space:
 
     def put(self, name: Name, value: Scalar | Table) -> None:
         if name in self._shapes:
-            value = matrices.filled(*self.shape(name), value.entry)
+            shape = self.shape(name)
+            self.meter.bulk = max(self.meter.bulk, (min(max(shape), matrices.MOST_ROWS) // 5) ** 2)
+            value = matrices.filled(*shape, value.entry)
         self.cells[name].value = value
 
     def load(self, point: Point) -> None:
         """Make this the point at which compiled formulas are evaluated."""
-        self.loaded = point
+        self.loaded, self.meter.bulk = point, 1
         for name, value in point.items():
             self.cells[name].value = value
         for name in self._shapes:
@@ -164,8 +166,9 @@ class Space:
         values: Sequence[Scalar],
     ) -> list[Scalar]:
         self.load(moved(point, zip(unknowns, values, strict=True)))
-        self.meter.charge(20 * len(unknowns))
-        return [residual for equation in equations for residual in equation.residuals()]
+        with self.meter.slowed(3):
+            self.meter.charge(10 * len(unknowns))
+            return [residual for equation in equations for residual in equation.residuals()]
 
     def adjusted(
         self, point: Point, names: Sequence[Name], pinned: Coordinate | None = None

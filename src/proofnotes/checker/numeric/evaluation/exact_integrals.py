@@ -1,4 +1,4 @@
-"""Recognises a polynomial times a Gaussian, whose integral needs no estimate."""
+"""Recognises the integrals that need no estimate: of a polynomial, alone or times a Gaussian."""
 
 from collections.abc import Callable, Sequence
 
@@ -6,7 +6,7 @@ from proofnotes.checker.numeric.arithmetic import matrices
 from proofnotes.checker.numeric.arithmetic.failures import Diverges
 from proofnotes.checker.numeric.arithmetic.matrices import Value
 from proofnotes.checker.numeric.arithmetic.scalars import ZERO, Formal, Scalar, sign
-from proofnotes.checker.numeric.calculus.gaussian import gaussian_integral
+from proofnotes.checker.numeric.calculus.exact_rules import gaussian_integral, polynomial_integral
 from proofnotes.checker.numeric.evaluation.algebra import scalar_code
 from proofnotes.checker.numeric.evaluation.scope import Code, Scope
 from proofnotes.checker.numeric.evaluation.structure import degree, infinity_sign, low_degree
@@ -14,6 +14,23 @@ from proofnotes.formulas import tree
 from proofnotes.formulas.tree import Node, Variable
 
 _MOST_DEGREE = 12
+_MOST_PLAIN_DEGREE = 30
+
+
+def exact_polynomial(node: tree.Integral, lower: Node, upper: Node, scope: Scope) -> Code | None:
+    order = degree(node.body, node.variable)
+    if order is None or not is_exact(node):
+        return None
+    start, stop = scalar_code(lower, scope), scalar_code(upper, scope)
+    inner, cell = scope.inner(node.variable)
+    body = inner.function(inner.compile(node.body), cell)
+
+    def run() -> Value:
+        ends = start(), stop()
+        inner.enter()
+        return polynomial_integral(body, *ends, order)
+
+    return run
 
 
 def bell_form(node: Node, variable: Variable) -> tuple[int, list[Node]] | None:
@@ -44,6 +61,14 @@ def bell_form(node: Node, variable: Variable) -> tuple[int, list[Node]] | None:
 def is_bell(node: tree.Integral) -> bool:
     form = bell_form(node.body, node.variable)
     return form is not None and bool(form[1]) and form[0] <= _MOST_DEGREE
+
+
+def is_exact(node: tree.Integral) -> bool:
+    infinite = [end is None or bool(infinity_sign(end)) for end in (node.lower, node.upper)]
+    if any(infinite):
+        return all(infinite) and is_bell(node)
+    order = degree(node.body, node.variable)
+    return order is not None and order <= _MOST_PLAIN_DEGREE
 
 
 def bell_integral(

@@ -1,4 +1,4 @@
-"""The integral of a polynomial times a Gaussian, by a rule that is exact for it."""
+"""Integrals of a polynomial, alone or times a Gaussian, by rules that are exact for them."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -16,14 +16,34 @@ from proofnotes.checker.numeric.arithmetic.scalars import HALF, ONE, ZERO, Scala
 Field = Callable[[Sequence[Scalar]], Value]
 
 
+def _rule(nodes: Sequence[fmpq], moments: Sequence[fmpq | int]) -> list[tuple[fmpq, fmpq]]:
+    """The nodes, with the weights that reproduce the moments."""
+    powers = fmpq_mat([[x**k for x in nodes] for k in range(len(nodes))])
+    weights = powers.solve(fmpq_mat([[moment] for moment in moments]))
+    return list(zip(nodes, weights.entries(), strict=True))
+
+
 @cache
-def _rule(degree: int) -> list[tuple[fmpq, fmpq]]:
-    """Whole-number nodes, with weights that give a standard normal's moments up to the degree."""
-    nodes = range(-(degree // 2), degree // 2 + 1)
-    orders = range(len(nodes))
-    moments = [[0 if k % 2 else math.prod(range(1, k, 2))] for k in orders]
-    weights = fmpq_mat([[x**k for x in nodes] for k in orders]).solve(fmpq_mat(moments))
-    return list(zip(map(fmpq, nodes), weights.entries(), strict=True))
+def _uniform_rule(degree: int) -> list[tuple[fmpq, fmpq]]:
+    counts = range(1, degree + 2)
+    return _rule([fmpq(k, degree + 2) for k in counts], [fmpq(1, k) for k in counts])
+
+
+@cache
+def _normal_rule(degree: int) -> list[tuple[fmpq, fmpq]]:
+    nodes = [fmpq(k) for k in range(-(degree // 2), degree // 2 + 1)]
+    return _rule(nodes, [0 if k % 2 else math.prod(range(1, k, 2)) for k in range(len(nodes))])
+
+
+def polynomial_integral(
+    function: Callable[[Scalar], Value], lower: Scalar, upper: Scalar, degree: int
+) -> Value:
+    length = upper - lower
+    terms = (
+        matrices.scaled(length * weight, function(lower + length * share))
+        for share, weight in _uniform_rule(degree)
+    )
+    return reduce(matrices.add, terms)
 
 
 def _cholesky(square: list[list[Scalar]]) -> list[list[Scalar]] | None:
@@ -58,7 +78,7 @@ def gaussian_integral(function: Field, exponent: Field, size: int, degree: int) 
     centre = [sum((a * b for a, b in zip(row, slopes, strict=True)), ZERO) for row in spread]
     volume = math.prod(spread[k][k] for k in range(size)) * (2 * arb.pi()).sqrt() ** size
     terms = []
-    for node in product(_rule(degree), repeat=size):
+    for node in product(_normal_rule(degree), repeat=size):
         shifted = [z + middle for (z, _), middle in zip(node, centre, strict=True)]
         x = [sum((spread[k][j] * shifted[k] for k in range(size)), ZERO) for j in range(size)]
         weight = math.prod(w for _, w in node) * exp(sum(z * z for z, _ in node) * HALF)
