@@ -43,7 +43,7 @@ def has_sign(value: Value, allowed: Signs, ctx: Context) -> bool:
     found = ctx.signs(value, allowed)
     if found <= allowed or not found & allowed:
         return found <= allowed
-    if NIL <= allowed and ctx.is_zero(value):
+    if allowed >= NIL and ctx.is_zero(value):
         return True
     prover = _Prover(ctx.proof.work + MOST_WORK)
     sides = (1, -1) if allowed == NONZERO else (-1,) if allowed <= NONPOSITIVE else (1,)

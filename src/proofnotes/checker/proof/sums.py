@@ -19,6 +19,7 @@ from proofnotes.checker.proof.values import (
     NONPOSITIVE,
     NONZERO,
     ONE,
+    ZERO,
     Atom,
     Monomial,
     Signs,

@@ -100,7 +100,7 @@ def over_diagonal(
 
 
 def recall_conditions(word: Word, ctx: Context) -> None:
-    """Bring in the conditions on all entries, such as 0 < v[j], at the entries that a word takes."""
+    """Bring in conditions on all entries, such as 0 < v[j], at the entries that a word takes."""
     indices = [each.plain.index for each in word if isinstance(each.plain, letters.Unit)]
     for letter in word if indices and ctx.universals else ():
         if isinstance(letter.plain, letters.Named):
