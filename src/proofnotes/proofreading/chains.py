@@ -69,12 +69,17 @@ class Chain:
 
 def find_chains(items: Items) -> list[Chain]:
     """The first chain has an empty first side if it carries on from an earlier display."""
+    return [chain for chain in all_chains(items) if len(chain.sides) > 1 or chain.follows]
+
+
+def all_chains(items: Items) -> list[Chain]:
+    """With the formulas that have no relation too."""
     rows = [_trimmed(row) for row in split(list(_spliced(items)), (r"\\",))]
     rows = [row for row in rows if row]
     builder = _Builder()
     for row, following in zip(rows, [*rows[1:], [END]], strict=False):
         builder.add_row(row, next_continues=_opening(following).sign in known.RELATIONS)
-    return [chain for chain in builder.chains if len(chain.sides) > 1 or chain.follows]
+    return builder.chains
 
 
 def _spliced(items: Items) -> Iterator[Item]:
@@ -162,11 +167,15 @@ def _is_operand(row: Items, place: int) -> bool:
 
 
 def _separates(row: Items, place: int, current: Items) -> bool:
+    started = has(current, known.RELATIONS) or bool(
+        current and current[0].sign in ("+", "-", *known.TIMES)
+    )
     if row[place].sign in (",", ";"):
-        return has(current, known.RELATIONS) and not is_thousands_comma(row, place)
+        started |= [each.sign for each in row[place + 1 : place + 2]] in ([r"\quad"], ["&"])
+        return started and not is_thousands_comma(row, place)
     following = next((each for each in row[place + 1 : place + 9] if _is_content(each)), END)
     joins = known.OPERATIONS | known.RELATIONS
-    if not has(current, known.RELATIONS) and following.kind is not Kind.TEXT:
+    if not started and following.kind is not Kind.TEXT:
         return False
     if not current or current[-1].sign in joins or following.sign in known.RELATIONS:
         return False
@@ -220,10 +229,13 @@ class _Builder:
             self._start(items[0].line)
         elif not last.items:
             last.starts_row = True
-        elif items[0].sign in known.RELATIONS or last.items[-1].sign in known.OPERATIONS:
-            pass
-        elif items[0].sign in known.OPERATIONS and (
-            indented or not relates or items[0].sign != "-"
+        elif (
+            items[0].sign in known.RELATIONS
+            or last.items[-1].sign in known.OPERATIONS
+            or (
+                items[0].sign in known.OPERATIONS
+                and (indented or not relates or items[0].sign != "-")
+            )
         ):
             pass
         elif not relates and last.sign and (indented or not next_continues):

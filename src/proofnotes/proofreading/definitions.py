@@ -8,7 +8,15 @@ from dataclasses import dataclass, replace
 from proofnotes.errors import FormulaError, Source
 from proofnotes.formulas import tree
 from proofnotes.formulas.latex.limits import require_tractable
-from proofnotes.formulas.latex.sketch import MomentUnder, Subscripted, Use, name_of, named, names_in
+from proofnotes.formulas.latex.sketch import (
+    MomentUnder,
+    Subscripted,
+    Use,
+    name_of,
+    named,
+    names_in,
+    renamed,
+)
 from proofnotes.formulas.tree import Node
 from proofnotes.formulas.walk import children, descendants, map_children
 
@@ -152,32 +160,6 @@ def _match(head: Node, node: Node) -> dict[str, Node] | None:
         ):
             return None
     return values
-
-
-def renamed(node: Node, values: Mapping[str, Node]) -> Node:
-    """Replace names all at once, in subscripts too."""
-    if not values:
-        return node
-    name = name_of(node)
-    if name is not None and name in values:
-        return values[name]
-    if isinstance(node, tree.Binder):
-        bound = node.variable.symbol.name
-        values = {old: new for old, new in values.items() if old != bound}
-        if bound in names_in(*(values[each] for each in names_in(node) if each in values)):
-            raise FormulaError(f"writing out a definition would confuse two uses of {bound}")
-    if isinstance(node, Subscripted) and node.base in values:
-        raise FormulaError(f"a definition takes the members of {node.base} one by one")
-    changed = map_children(node, lambda part: renamed(part, values))
-    if isinstance(changed, Subscripted) and changed != node:
-        labels = [name_of(each) or str(getattr(each, "value", each)) for each in changed.indices]
-        return replace(changed, name=f"{changed.base}_{{{','.join(labels)}}}")
-    if isinstance(changed, tree.Derivative) and name_of(changed.by) is None:
-        assert isinstance(node, tree.Derivative)
-        by = name_of(node.by) or ""
-        others = {old: new for old, new in values.items() if old != by}
-        return tree.At(renamed(node, others), named(by), changed.by)
-    return changed
 
 
 def _put_in(link: tree.Link, definition: Definition, fixed: Collection[str]) -> tree.Link:

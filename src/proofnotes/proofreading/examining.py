@@ -176,4 +176,6 @@ class Examiner:
 def _weight(trial: Trial) -> tuple[bool, ...]:
     posed = trial.posed
     is_model = posed.setting.graph is not None
-    return posed.is_all_probability, not is_model, not posed.inexact
+    is_plain_algebra = not (is_model or posed.inexact or posed.lone_symbols)
+    has_table = posed.is_all_probability and trial.verdict.status is Status.REFUTED
+    return is_plain_algebra, has_table, not is_model, not posed.inexact

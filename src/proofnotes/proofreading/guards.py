@@ -72,7 +72,9 @@ def _is_stated(case: Case, number: int, link: tree.Link) -> bool:
         return True
     opens = number == 1 or case.sides[number - 1].sign == r"\sim"
     if not set(names_in(link)) - {"e", r"\pi"}:
-        return False
+        # Between plain numbers, 0 = 1 is a contradiction on purpose, and ≡ a congruence.
+        plain = all(isinstance(side, tree.Number) for side in (link.left, link.right))
+        return (plain and opens) or case.sides[number].sign == r"\equiv"
     if not opens:
         return False
     worked = isinstance(link.left, tree.Derivative | tree.Integral | tree.Limit | tree.Product)
@@ -87,7 +89,9 @@ def _is_stated(case: Case, number: int, link: tree.Link) -> bool:
         and case.sides[2].starts_row
         and case.sides[2].sign == case.sides[1].sign
     )
-    closed = not any(isinstance(part, tree.Derivative) for part in descendants(link.right))
+    worked |= isinstance(case.sketches[0], tree.Integral)
+    typed = case.sketches[number] or link.right
+    closed = not any(isinstance(part, tree.Derivative) for part in descendants(typed))
     return case.in_implication or not (
         (worked and closed) or summed or (carries_on and len(set(names_in(link.left))) > 1)
     )

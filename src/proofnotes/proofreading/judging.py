@@ -120,6 +120,8 @@ class _Judge:
     ) -> Iterator[str]:
         """The cheap ones come first, and the first is enough."""
         posed = trial.posed
+        if posed.inexact:
+            yield posed.inexact
         if not self.strict:
             yield from guards.doubts_from_the_text(self.case, self.number, link, trial)
             yield from choices.doubts
@@ -127,8 +129,6 @@ class _Judge:
                 yield "it could not be settled with the document's definitions written out"
         elif posed.uncertain and posed.setting.graph is None and posed.lone_symbols:
             yield f"it depends on {', '.join(posed.lone_symbols[:3])}, which should be defined"
-        if posed.inexact:
-            yield posed.inexact
         yield from guards.doubts_from_rounding(posed, self.approximate, self.strict)
         examiner = Examiner(self.case, choices, self.approximate)
         if examiner.holds_for_the_example(link):
@@ -142,6 +142,8 @@ class _Judge:
     def _other_readings(self) -> Iterator[str]:
         for other, choices in islice(readings(self._examine), 1, None):
             questions = " and ".join(fork.question for fork in choices.answers)
+            if self.strict and any(fork.remote for fork in choices.answers):
+                continue
             if isinstance(other, TooManyReadings):
                 yield other.message
             elif not isinstance(other, FormulaError):

@@ -144,10 +144,16 @@ def _is_density(case: Case) -> bool:
 
 
 def _is_logarithmic(case: Case) -> bool:
+    """Whether the chain works out a log-likelihood, or the like."""
     head = case.sketches[0]
-    return head is not None and (
-        any(getattr(part, "name", "") == "log" for part in descendants(head))
-        or not {r"\ell", "l", "L", r"\mathcal{L}"}.isdisjoint(names_in(head)[:1])
+    is_derivative = isinstance(head, tree.Derivative) or bool(getattr(head, "primes", 0))
+    return (
+        head is not None
+        and not is_derivative
+        and (
+            any(getattr(part, "name", "") == "log" and key_of(part) for part in descendants(head))
+            or not {r"\ell", "l", "L", r"\mathcal{L}"}.isdisjoint(names_in(head)[:1])
+        )
     )
 
 

@@ -13,11 +13,15 @@ MOST_READINGS = 24
 
 @dataclass(frozen=True)
 class Fork:
-    """A question about a formula. Its first answer is the usual one, unless it is `even`."""
+    """A question about a formula. Its first answer is the usual one, unless it is `even`.
+
+    The other answers to a `remote` one are slips of the pen, more than they are readings.
+    """
 
     question: str
     answers: int = 2
     even: bool = False
+    remote: bool = False
 
 
 @dataclass
@@ -33,8 +37,10 @@ class Choices:
     doubts: dict[str, None] = field(default_factory=dict)
     conventions: dict[str, None] = field(default_factory=dict)
 
-    def pick(self, question: str, answers: int = 2, *, even: bool = False) -> int:
-        fork = Fork(question, answers, even)
+    def pick(
+        self, question: str, answers: int = 2, *, even: bool = False, remote: bool = False
+    ) -> int:
+        fork = Fork(question, answers, even, remote)
         self.forks[fork] = None
         return self.answers.get(fork, 0)
 
@@ -43,11 +49,6 @@ class Choices:
 
     def assume(self, convention: str) -> None:
         self.conventions[convention] = None
-
-    @property
-    def usual(self) -> bool:
-        """Whether this reading is as natural as any other."""
-        return all(fork.even for fork in self.answers)
 
 
 def readings(

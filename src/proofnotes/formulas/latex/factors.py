@@ -19,7 +19,7 @@ from proofnotes.formulas.latex.items import (
     unbraced,
 )
 from proofnotes.formulas.latex.scope import Factor, Piece, Prefix
-from proofnotes.formulas.latex.sketch import CONSTANT_TERM
+from proofnotes.formulas.latex.sketch import CONSTANT_TERM, DOTS
 from proofnotes.formulas.tree import Node
 
 MOST_DIGITS = 100
@@ -65,6 +65,8 @@ def _read(grammar: Grammar, cursor: Cursor) -> Node | Prefix:
             return tree.Pow(grammar.argument(cursor), tree.Div(tree.number(1), degree))
         case r"\infty":
             return tree.INFINITY
+        case r"\dots":
+            return DOTS
         case r"\const":
             return CONSTANT_TERM
     for reader in (calculus.read_operator, functions.read_function):
@@ -75,7 +77,12 @@ def _read(grammar: Grammar, cursor: Cursor) -> Node | Prefix:
 
 def _number(grammar: Grammar, cursor: Cursor) -> Node:
     before = cursor.items[cursor.place - 2 : cursor.place] if cursor.place > 1 else ()
-    if before and before[0].sign in ("^", "_") and before[1].sign in _DIGITS:
+    if (
+        before
+        and before[0].sign in ("^", "_")
+        and before[1].sign in _DIGITS
+        and not cursor.peek().spaced
+    ):
         raise FormulaError(
             f"only the first digit of {spell(before)}{cursor.peek().text} is a script; add braces"
         )

@@ -14,7 +14,7 @@ from proofnotes.formulas.latex.sketch import MomentUnder, Use, named
 from proofnotes.formulas.tree import Node
 
 _ONE = tree.number(1)
-_INVERSES = {"sin": "asin", "cos": "acos", "tan": "atan", "tanh": "atanh"}
+_INVERSES = {"sin": "asin", "cos": "acos", "tan": "atan", "tanh": "atanh", "logit": "expit"}
 # By letter and number of arguments.
 _CERTAIN = {(r"\Gamma", 1): "gamma", (r"\Gamma", 2): "uppergamma", ("B", 2): "beta"}
 _LIKELY = {
@@ -27,7 +27,7 @@ _LIKELY = {
 
 def read_function(grammar: Grammar, cursor: Cursor, sign: str) -> Node | Prefix | None:
     if sign in known.FUNCTIONS:
-        return _elementary(grammar, cursor, known.FUNCTIONS[sign])
+        return _elementary(grammar, cursor, sign)
     if sign not in (*known.MOMENTS, r"\Pr"):
         return None
     below, above = read_scripts(cursor)
@@ -47,7 +47,8 @@ def read_function(grammar: Grammar, cursor: Cursor, sign: str) -> Node | Prefix 
     return Prefix(name, Reach.FUNCTION, lambda body, _: _moment(name, (body,), (), below))
 
 
-def _elementary(grammar: Grammar, cursor: Cursor, name: str) -> Node | Prefix:
+def _elementary(grammar: Grammar, cursor: Cursor, sign: str) -> Node | Prefix:
+    name, may_have_other_base = known.FUNCTIONS[sign], sign == r"\log"
     below, above = read_scripts(cursor)
     if below is not None and name != "log":
         raise FormulaError(f"cannot read a subscript on {name}")
@@ -57,19 +58,25 @@ def _elementary(grammar: Grammar, cursor: Cursor, name: str) -> Node | Prefix:
         name, above = _INVERSES[name], None
     base = None if below is None else grammar.expression(below)
     power = None if above is None else grammar.expression(above)
-    if name == "log" and base is None and grammar.usage.other_logarithms:
-        base = (None, tree.number(2), tree.number(10))[grammar.choices.pick("the base of log", 3)]
+    if name == "log" and base is None and may_have_other_base:
+        base = (None, tree.number(2), tree.number(10))[
+            grammar.choices.pick("the base of log", 3, remote=True)
+        ]
 
     def build(argument: Node, _: object = None) -> Node:
+        if (
+            name in ("sin", "cos", "tan")
+            and isinstance(argument, tree.Number)
+            and argument.value > 7
+        ):
+            grammar.choices.doubt("an angle may be in degrees")
         value = _call(name, argument)
         value = value if base is None else tree.Div(value, tree.Call("log", (base,)))
         return value if power is None else tree.Pow(value, power)
 
     bracket = cursor.peek().bracket
-    if (
-        bracket not in (*known.ROUND, "{")
-        or has(cursor.peek().inside, (r"\choose",))
-        and cursor.peek(1).sign == "^"
+    if bracket not in (*known.ROUND, "{") or (
+        has(cursor.peek().inside, (r"\choose",)) and cursor.peek(1).sign == "^"
     ):
         return Prefix(name, Reach.FUNCTION, build)
     if cursor.peek(1).sign in ("^", "!") and _script_is_inside(grammar, cursor, name):

@@ -8,10 +8,13 @@ from proofnotes.errors import FormulaError
 from proofnotes.formulas import tree
 from proofnotes.formulas.latex import vocabulary as known
 from proofnotes.formulas.latex.choices import Choices
+from proofnotes.formulas.latex.dots import UNCLEAR_DOTS
 from proofnotes.formulas.latex.items import Cursor, Item, Items, Kind, has, spell, split, unbraced
 from proofnotes.formulas.latex.nesting import DEEPEST, TOO_DEEP
 from proofnotes.formulas.latex.scope import Factor, Folder, Joint, Piece
+from proofnotes.formulas.latex.sketch import DOTS
 from proofnotes.formulas.tree import Node
+from proofnotes.formulas.walk import descendants
 
 MOST_PIECES = 400
 _LAYOUT = ("&", r"\\", r"\quad")
@@ -22,7 +25,6 @@ class Usage:
     """What is known of names: which are functions, which values, and which take upper indices.
 
     `applied` names seem to be functions somewhere in the chain. With `declared`, the author has listed them, so a value is never a function as well.
-    With `other_logarithms`, a log may be to the base 2 or 10.
     """
 
     functions: frozenset[str] = frozenset()
@@ -30,7 +32,6 @@ class Usage:
     upper_indexed: frozenset[str] = frozenset()
     applied: frozenset[str] = frozenset()
     declared: bool = False
-    other_logarithms: bool = False
 
 
 class Grammar:
@@ -54,7 +55,10 @@ class Grammar:
         with self._deeper():
             if has(items, (r"\over", r"\choose")):
                 return self._stacked(items)
-            return Folder(self.choices, self.place).fold(self._terms(Cursor(items)))
+            node = Folder(self.choices, self.place).fold(self._terms(Cursor(items)))
+        if has(items, (r"\dots",)) and DOTS in descendants(node):
+            raise FormulaError(UNCLEAR_DOTS)
+        return node
 
     def argument(self, cursor: Cursor) -> Node:
         """What TeX takes as a command's argument or a script: a group or a single token."""
@@ -133,8 +137,6 @@ def refuse(item: Item) -> FormulaError:
         return FormulaError(f"cannot read {spell([item])[:60]} as a number or a matrix")
     if text in known.BRACKETS or text in known.BRACKETS.values() or text.startswith(r"\begin{"):
         return FormulaError(f"the bracket {text} has no partner")
-    if text == r"\dots":
-        return FormulaError(r"the dots leave terms unsaid; write a sum or a product")
     if text in known.RELATIONS or text in (",", r"\mid", r"\pm", r"\mp") or text[:1] != "\\":
         return FormulaError(f"cannot read {text or 'the end of the formula'} here")
     return FormulaError(f"{text} is not known; if it is a macro, define it in the document")

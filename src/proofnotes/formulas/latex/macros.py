@@ -11,8 +11,17 @@ MOST_TOKENS = 20_000
 MOST_EXPANSIONS = 5_000
 DEFINERS = frozenset(
     "\\" + name
-    for name in """newcommand renewcommand providecommand DeclareRobustCommand def gdef let
-    DeclareMathOperator DeclarePairedDelimiter""".split()
+    for name in [
+        "newcommand",
+        "renewcommand",
+        "providecommand",
+        "DeclareRobustCommand",
+        "def",
+        "gdef",
+        "let",
+        "DeclareMathOperator",
+        "DeclarePairedDelimiter",
+    ]
 )
 
 

@@ -26,6 +26,8 @@ def read_name(grammar: Grammar, cursor: Cursor) -> Node:
     if first.kind is Kind.TEXT and not _WORD.fullmatch(first.text.strip()):
         raise refuse(first)
     stem = first.text if first.kind is Kind.LETTER else rf"\text{{{first.text.strip()}}}"
+    if stem == r"\Delta" and cursor.peek().kind is Kind.LETTER and not cursor.peek().spaced:
+        stem += " " + cursor.next().text
     below: Items | None = None
     upper: Items | None = None
     power: Items | None = None
@@ -79,7 +81,7 @@ def _is_upper_index(grammar: Grammar, stem: str, above: Items) -> bool:
             f"the superscript of {stem} may be an index or a power"
         )
     return above[0].text in ("i", "t") and bool(
-        grammar.choices.pick("a raised letter may be an index")
+        grammar.choices.pick("a raised letter may be an index", remote=True)
     )
 
 

@@ -106,7 +106,9 @@ def _visible(stack: TokenStack, depth: int) -> Iterator[Item]:
         text = known.SYNONYMS.get(token.text, token.text)
         if text in known.THIN_SPACES:
             spaced = True
-        elif text != " " and text not in known.IGNORED:
+        elif text == " ":
+            spaced |= stack.peek().isdigit()
+        elif text not in known.IGNORED:
             for item in _items_from(Token(text, token.line), stack, depth):
                 yield item._replace(spaced=True) if spaced else item
                 spaced = False

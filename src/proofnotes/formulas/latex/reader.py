@@ -1,6 +1,6 @@
 """Reads one formula whose names are all declared."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 
 import sympy
@@ -43,14 +43,17 @@ def read_latex(source: str, notation: Notation) -> Node:
     functions = frozenset({*notation.functions, *(name for name, _ in notation.definitions)})
     values = frozenset({*notation.symbols, *notation.families})
     usage = Usage(functions, values, declared=True)
-    found = readings(lambda choices: read_sketch(items, usage, choices), usual_only=True)
-    (first, choices), *others = found
+    return settle(only_reading(lambda choices: read_sketch(items, usage, choices)), notation)
+
+
+def only_reading(read: Callable[[Choices], Node]) -> Node:
+    (first, choices), *others = readings(read, usual_only=True)
     if isinstance(first, FormulaError):
         raise first
     if any(other != first for other, _ in others):
         question = next(fork.question for fork in choices.forks if fork.even)
         raise FormulaError(f"the formula is ambiguous: {question}; add brackets")
-    return settle(first, notation)
+    return first
 
 
 def notation_of(nodes: Iterable[Node]) -> Notation:

@@ -7,6 +7,7 @@ from enum import Enum, auto
 from proofnotes.errors import FormulaError
 from proofnotes.formulas import tree
 from proofnotes.formulas.latex.choices import Choices
+from proofnotes.formulas.latex.dots import with_dots_filled
 from proofnotes.formulas.latex.nesting import DEEPEST, TOO_DEEP
 from proofnotes.formulas.latex.sketch import Subscripted, name_of, named, names_in
 from proofnotes.formulas.tree import Node
@@ -87,7 +88,7 @@ class Folder:
                 raise FormulaError(TOO_DEEP)
             node = self._term(pieces, later)
             later.insert(0, tree.Neg(node) if negative else node)
-        return total(later)
+        return total(with_dots_filled(later, tree.Sum, self.choices))
 
     def _term(self, pieces: Sequence[Piece], later: list[Node]) -> Node:
         """A sum at the end of the term may take terms away from `later`."""
@@ -103,7 +104,7 @@ class Folder:
                 place += pieces[place] is Joint.TIMES
                 node, place = self._operand(pieces, place, later)
                 factors.append(node)
-        return product(factors)
+        return product(with_dots_filled(factors, tree.Product, self.choices))
 
     def _denominator(self, pieces: Sequence[Piece], place: int) -> tuple[Node, int]:
         node, place = self._operand(pieces, place, [])
@@ -189,7 +190,7 @@ class Folder:
         closed = isinstance(body[-1], Factor) and body[-1].bracketed and len(body) == 1
         if needing:
             count = (len(later), count, 0)[self.choices.pick(question, 3)]
-        elif later and not closed and self.choices.pick(question):
+        elif later and not closed and self.choices.pick(question, remote=True):
             count = len(later)
         taken, later[:count] = later[:count], []
         return taken

@@ -3,13 +3,15 @@
 In a sketch every name is a plain `Variable`, whatever it will turn out to be.
 """
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 
 import sympy
 
+from proofnotes.errors import FormulaError
 from proofnotes.formulas import tree
 from proofnotes.formulas.tree import Node, Variable
-from proofnotes.formulas.walk import descendants
+from proofnotes.formulas.walk import descendants, map_children
 
 
 @dataclass(frozen=True)
@@ -97,4 +99,46 @@ def names_in(*nodes: Node) -> list[str]:
     return [name for name in dict.fromkeys(names) if name is not None]
 
 
+def renamed(node: Node, values: Mapping[str, Node]) -> Node:
+    """Replace names all at once, in subscripts too."""
+    if not values:
+        return node
+    if (name := name_of(node)) is not None and name in values:
+        return values[name]
+    if isinstance(node, tree.Binder):
+        bound = node.variable.symbol.name
+        values = {old: new for old, new in values.items() if old != bound}
+        if bound in names_in(*(values[each] for each in names_in(node) if each in values)):
+            raise FormulaError(f"writing out a definition would confuse two uses of {bound}")
+    if isinstance(node, Subscripted) and node.base in values:
+        raise FormulaError(f"a definition takes the members of {node.base} one by one")
+    if isinstance(node, tree.Derivative) and (by := name_of(node.by) or "") in values:
+        if name_of(values[by]) is None:
+            others = {old: new for old, new in values.items() if old != by}
+            return tree.At(renamed(node, others), named(by), values[by])
+    changed = map_children(node, lambda part: renamed(part, values))
+    if isinstance(changed, Use) and name_of(changed.head) is None:
+        raise FormulaError("a definition puts a formula in the place of a function")
+    return respelled(changed) if isinstance(changed, Subscripted) and changed != node else changed
+
+
+def respelled(member: Subscripted) -> Subscripted:
+    """The member with a name that fits its indices."""
+    labels = (
+        str(each.value) if isinstance(each, tree.Number) else name_of(each) or _text_of(each)
+        for each in member.indices
+    )
+    return replace(member, name=f"{member.base}_{{{','.join(labels)}}}")
+
+
+def _text_of(index: Node) -> str:
+    """Enough of a compound index, such as i + 1, to tell it from the others."""
+    parts = (
+        name_of(each) or str(getattr(each, "value", type(each).__name__))
+        for each in descendants(index)
+    )
+    return " ".join(parts)
+
+
+DOTS = named(r"\dots")
 CONSTANT_TERM = named(r"\text{const}")

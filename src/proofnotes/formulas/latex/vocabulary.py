@@ -21,7 +21,6 @@ SYNONYMS = _spellings(
     {
         r"\frac": r"\dfrac \tfrac \cfrac \nicefrac \sfrac",
         r"\binom": r"\dbinom \tbinom",
-        r"\log": r"\ln",
         r"\cdot": r"\cdotp \centerdot · ⋅",
         r"\times": "×",
         "*": r"\ast \star ∗",
@@ -130,9 +129,16 @@ OPERATIONS = TIMES | {"+", "-", "/", r"\pm", r"\mp"}
 
 # Functions that are written with or without brackets, by their names in the tree.
 FUNCTIONS = {
-    **{f"\\{name}": name for name in "exp log sin cos tan cot sec csc det diag".split()},
-    **{f"\\{name}": name for name in "sinh cosh tanh coth erf erfc logit expit".split()},
-    **{f"\\arc{name}": f"a{name}" for name in "sin cos tan cot sinh cosh tanh".split()},
+    **{
+        f"\\{name}": name
+        for name in ["exp", "log", "sin", "cos", "tan", "cot", "sec", "csc", "det", "diag"]
+    },
+    **{
+        f"\\{name}": name
+        for name in ["sinh", "cosh", "tanh", "coth", "erf", "erfc", "logit", "expit"]
+    },
+    **{f"\\arc{name}": f"a{name}" for name in ["sin", "cos", "tan", "cot", "sinh", "cosh", "tanh"]},
+    r"\ln": "log",
     r"\sgn": "sign",
     r"\tr": "trace",
 }
@@ -144,7 +150,6 @@ WORDS = {
     **{command[1:]: command for command in (*FUNCTIONS, *OPTIMA, r"\lim", r"\arg")},
     **_spellings(
         {
-            r"\log": "ln",
             r"\tr": "Tr trace Trace",
             r"\sgn": "sign",
             r"\expit": "sigmoid",
@@ -155,6 +160,24 @@ WORDS = {
         }
     ),
 }
-INITIALS = frozenset("KL SE SD SS SSE SSR SST RSS TSS ESS MSE MLE MAP AIC BIC".split())
+INITIALS = frozenset(
+    [
+        "KL",
+        "SE",
+        "SD",
+        "SS",
+        "SSE",
+        "SSR",
+        "SST",
+        "RSS",
+        "TSS",
+        "ESS",
+        "MSE",
+        "MLE",
+        "MAP",
+        "AIC",
+        "BIC",
+    ]
+)
 LETTER_OPERATORS = {r"\mathbb{E}": r"\E", r"\mathbb{V}": r"\Var", r"\mathbb{P}": r"\Pr"}
 INDICATORS = frozenset({r"\mathbb{1}", r"\mathbf{1}", r"\mathbb{I}", "I", "1"})

@@ -86,8 +86,18 @@ def _as_ours(family: type[Distribution], last: Node, name: str, choices: Choices
     return meanings[meaning]
 
 
+def definition_of_density(use: Use) -> tree.Definition | None:
+    """The density under our own parametrisation, where it is written as f(x | a, b)."""
+    family = family_named(use)
+    return _named(family).definition if family and use.given else None
+
+
 @cache
 def _formula(family: type[Distribution]) -> Node:
+    return unfold(_named(family))
+
+
+def _named(family: type[Distribution]) -> tree.Named:
     if family is distributions.MultivariateNormal:
         size = sympy.Symbol("d", integer=True, positive=True)
         widths = (1, 1, size)
@@ -96,4 +106,4 @@ def _formula(family: type[Distribution]) -> Node:
         ]
     else:
         slots = [named(f"slot{n}") for n in range(len(family.parameter_names.split()) + 1)]
-    return unfold(family(*slots[1:]).density(slots[0]))
+    return family(*slots[1:]).density(slots[0])

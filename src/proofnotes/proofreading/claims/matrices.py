@@ -1,21 +1,17 @@
 """Tells vectors and matrices from numbers, by their type face and by what is done to them."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Sequence
 from typing import Literal
 
-from proofnotes.errors import FormulaError
 from proofnotes.formulas import tree
-from proofnotes.formulas.latex.scope import product, total
 from proofnotes.formulas.latex.settling import IDENTITIES, ZEROS
 from proofnotes.formulas.latex.sketch import Subscripted, Use, name_of, names_in
 from proofnotes.formulas.tree import Node
-from proofnotes.formulas.walk import children, descendants, map_children
+from proofnotes.formulas.walk import children, descendants
 from proofnotes.proofreading.declarations import Declarations
-from proofnotes.proofreading.definitions import renamed
 
 Form = Literal["scalar", "column", "row", "matrix"]
-TERMS_WRITTEN_OUT = 3
 _BOLD = re.compile(r"^(\\[a-z]+\{)*\\(mathbf|boldsymbol)")
 _CAPITAL = re.compile(r"(\\[a-z]+\{)*\\?[A-Z]")
 _USUALLY_NUMBERS = {"N", "n", "Z", "e", r"\pi", r"\lambda", r"\sigma", r"\tau"}
@@ -29,22 +25,31 @@ def subject(node: Node) -> str:
     return name_of(node) or ""
 
 
-def forms_of(
-    nodes: Sequence[Node], declarations: Declarations, earlier: Iterable[str]
-) -> dict[str, Form]:
-    """The subjects that are not numbers. `earlier` ones were matrices further up the document."""
-    parts = [part for node in nodes for part in _evaluated(node)]
-    names = {subject(part): part for part in parts if name_of(part)}
+def declared_forms(node: Node, declarations: Declarations) -> dict[str, Form]:
+    """The subjects that are declared to be vectors or matrices."""
     forms: dict[str, Form] = {}
-    for key, part in names.items():
+    for part in descendants(node):
         name = name_of(part) or ""
         roles = declarations.roles.get(name, frozenset())
         if name in declarations.shapes:
-            forms[key] = "column" if declarations.shapes[name][1] == tree.number(1) else "matrix"
-        elif found := roles & {"vector", "matrix", "scalar"}:
-            forms[key] = {"vector": "column"}.get(min(found), min(found))  # type: ignore[assignment]
-        elif name in declarations.domains or name.startswith(r"\text"):
-            forms[key] = "scalar"
+            is_column = declarations.shapes[name][1] == tree.number(1)
+            forms[subject(part)] = "column" if is_column else "matrix"
+        elif roles & {"vector", "matrix"}:
+            forms[subject(part)] = "column" if "vector" in roles else "matrix"
+    return forms
+
+
+def forms_of(
+    nodes: Sequence[Node], declarations: Declarations, earlier: Container[str]
+) -> dict[str, Form]:
+    """The subjects that are not numbers. `earlier` ones were matrices further up the document."""
+    parts = [part for node in nodes for part in _evaluated(node)]
+    names = {subject(part): name for part in parts if (name := name_of(part))}
+    numbers = {*declarations.domains, *declarations.with_role("scalar")}
+    forms: dict[str, Form] = {
+        key: "scalar" for key, name in names.items() if name in numbers or name.startswith(r"\text")
+    }
+    forms |= declared_forms(tree.And(tuple(nodes)), declarations)
     fixed = set(forms)
     for part in parts:
         for number in _numbers_in(part):
@@ -161,54 +166,3 @@ class _Inference:
                 rows = rows if rows or columns else form != "row"
                 columns = form != "column"
         return ("matrix" if columns else "column") if rows else "row" if columns else "scalar"
-
-
-def with_sums_written_out(node: Node, forms: dict[str, Form]) -> tuple[Node, list[Node]]:
-    """The tree has no families of vectors, so a sum over one is written out for a few terms.
-
-    Also gives the counts that were fixed for it.
-    """
-    counts = [
-        part.upper
-        for part in descendants(node)
-        if isinstance(part, tree.Sum | tree.Product)
-        and part.lower == tree.number(1)
-        and isinstance(part.upper, tree.Variable)
-        and any(
-            subject(each) in forms
-            and isinstance(each, Subscripted)
-            and part.variable in each.indices
-            for each in descendants(part.body)
-        )
-    ]
-    counts = list(dict.fromkeys(counts))
-    size = tree.number(TERMS_WRITTEN_OUT)
-    if counts and _nesting(node) > 2:
-        raise FormulaError("sums over vectors are nested more than two deep")
-
-    def written(part: Node) -> Node:
-        if part in counts:
-            return size
-        if (
-            isinstance(part, tree.Sum | tree.Product)
-            and part.upper in counts
-            and part.lower == tree.number(1)
-        ):
-            index = part.variable.symbol.name
-            terms = [
-                renamed(part.body, {index: tree.number(n + 1)}) for n in range(TERMS_WRITTEN_OUT)
-            ]
-            for term in terms:
-                for old, new in zip(descendants(part.body), descendants(term), strict=True):
-                    if subject(old) in forms:
-                        forms[subject(new)] = forms[subject(old)]
-            return (total if isinstance(part, tree.Sum) else product)(
-                [written(term) for term in terms]
-            )
-        return part if name_of(part) else map_children(part, written)
-
-    return (written(node) if counts else node), list(counts)
-
-
-def _nesting(node: Node) -> int:
-    return isinstance(node, tree.Sum | tree.Product) + max(map(_nesting, children(node)), default=0)

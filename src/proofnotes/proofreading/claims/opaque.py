@@ -10,11 +10,10 @@ from proofnotes.formulas import tree
 from proofnotes.formulas.functions import SCALAR_FUNCTIONS
 from proofnotes.formulas.latex import sketch
 from proofnotes.formulas.latex.scope import unbound_names
-from proofnotes.formulas.latex.sketch import Subscripted, Use, name_of, named, names_in
+from proofnotes.formulas.latex.sketch import Subscripted, Use, name_of, named, names_in, renamed
 from proofnotes.formulas.tree import Node
 from proofnotes.formulas.walk import descendants, map_children
 from proofnotes.proofreading.claims.showing import show
-from proofnotes.proofreading.definitions import renamed
 
 UNCERTAIN = tree.Probability | tree.Moment | sketch.MomentUnder
 _NO_VALUE = sketch.Span | sketch.Phrase | tree.Statement
@@ -42,7 +41,8 @@ class StandIns:
         for part in descendants(node):
             if isinstance(part, Use):
                 self._uses.setdefault(name_of(part.head), set()).add(part)
-        return self._visit(node, {})
+        derivatives = (part for part in descendants(node) if isinstance(part, tree.Derivative))
+        return self._visit(node, {name_of(each.by) or "": "continuous" for each in derivatives})
 
     def _visit(self, node: Node, active: dict[str, str]) -> Node:
         """`active` says of each variable that varies here whether it is an "index", a "point" of a
@@ -148,9 +148,11 @@ class StandIns:
         moving = [
             each
             for each in active
-            if each != name
-            and re.search(
-                rf"(?<![A-Za-z\\]){re.escape(each)}(?![A-Za-z])", getattr(node, "region", "")
+            if (
+                each != name
+                and re.search(
+                    rf"(?<![A-Za-z\\]){re.escape(each)}(?![A-Za-z])", getattr(node, "region", "")
+                )
             )
             or each in names_in(*filter(None, limits))
         ]

@@ -1,6 +1,5 @@
 """Poses a link as claims: first as plain algebra, and then by the rules of probability."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -9,7 +8,6 @@ import sympy
 from proofnotes.errors import FormulaError
 from proofnotes.formulas import tree
 from proofnotes.formulas.latex.choices import Choices
-from proofnotes.formulas.latex.scope import unbound_names
 from proofnotes.formulas.latex.settling import settle
 from proofnotes.formulas.latex.sketch import Subscripted, named, names_in
 from proofnotes.formulas.setting import Graph, Setting
@@ -19,18 +17,19 @@ from proofnotes.formulas.walk import children, descendants, free_variables
 from proofnotes.proofreading.cases import Context
 from proofnotes.proofreading.claims import varying
 from proofnotes.proofreading.claims.completing import Completer
-from proofnotes.proofreading.claims.matrices import (
-    TERMS_WRITTEN_OUT,
-    forms_of,
-    with_sums_written_out,
+from proofnotes.proofreading.claims.conditions import (
+    declared_on,
+    described,
+    is_covariance,
+    usual_ranges,
 )
+from proofnotes.proofreading.claims.matrices import forms_of, subject
 from proofnotes.proofreading.claims.opaque import UNCERTAIN, StandIns
 from proofnotes.proofreading.claims.probabilities import Model, model_of
 from proofnotes.proofreading.claims.showing import show
 from proofnotes.proofreading.claims.symbols import Symbols
-from proofnotes.proofreading.declarations import family_of, subjects_of
-
-_COVARIANCE = re.compile(r"(\\boldsymbol\{)?\\(Sigma|Lambda)")
+from proofnotes.proofreading.claims.unrolling import TERMS, unrolled
+from proofnotes.proofreading.declarations import family_of
 
 
 @dataclass(frozen=True)
@@ -63,6 +62,11 @@ class Posed:
         """Whether the rules of probability have all that they need to decide it."""
         if self.setting.graph is None or self.inexact:
             return False
+        if all(
+            any(isinstance(part, UNCERTAIN) for part in descendants(side))
+            for side in (self.claim.left, self.claim.right)
+        ):
+            return True
         sides = (self.claim.left, self.claim.right)
         constants = [
             set(free_variables(side)) - set(self.setting.graph.variables) for side in sides
@@ -108,7 +112,9 @@ class Poser:
 
     def pose(self, link: tree.Link) -> Iterator[Posed]:
         """Claims of which each is enough for the link to hold."""
-        whole = self.completer.complete(tree.And((link, *self._conditions(link))))
+        whole = self.completer.complete(
+            tree.And((link, *declared_on(link, self.context.declarations)))
+        )
         assert isinstance(whole, tree.And)
         summed, plain = StandIns(as_sums=True), StandIns(as_sums=False)
         as_sums, as_written = summed.put_in(whole), plain.put_in(whole)
@@ -117,10 +123,23 @@ class Poser:
         if not (plain.uncertain and as_sums != as_written):
             yield from self._posed(as_written, plain, None)
         if any(isinstance(part, UNCERTAIN) for part in descendants(whole.parts[0])):
-            model = model_of(whole, self.chain, self.context.declarations, self.choices)
+            # Members that no model declares to be a plate may depend on each other in any way.
+            plates = {family_of(each) for edge in self.context.declarations.edges for each in edge}
+            averaged = {
+                each
+                for part in descendants(whole)
+                if isinstance(part, tree.Moment)
+                for each in descendants(part)
+            }
+            written = unrolled(
+                whole, lambda member: member in averaged and member.base not in plates
+            )
+            model = model_of(written.node, self.chain, self.context.declarations, self.choices)
             if model is not None:
                 stand_ins = StandIns(as_sums=False, keep=model.terms)
-                yield from self._posed(stand_ins.put_in(model.claim), stand_ins, model)
+                yield from self._posed(
+                    stand_ins.put_in(model.claim), stand_ins, model, written.counts
+                )
 
     def fixed_names(self, link: tree.Link) -> set[str]:
         """The variables of a proportionality, which no definition may replace."""
@@ -133,34 +152,9 @@ class Poser:
         )
         return {name for name in names_in(link) if stated and varying.plain(name) in found[0]}
 
-    def _conditions(self, link: tree.Link) -> list[Node]:
-        """The declared conditions on the link's free names, and on those that they bring in."""
-        free = set(unbound_names(link))
-        members = {part.base for part in descendants(link) if isinstance(part, Subscripted)}
-        relevant, chosen = free | members, []
-        uncertain = any(isinstance(part, UNCERTAIN) for part in descendants(link))
-        waiting = [
-            each
-            for each in self.context.declarations.conditions
-            if uncertain or not isinstance(each, tree.Independent)
-        ]
-        while found := [
-            each for each in waiting if relevant & set(map(family_of, subjects_of(each)))
-        ]:
-            relevant |= {family_of(part) for each in found for part in subjects_of(each)}
-            chosen += found
-            waiting = [each for each in waiting if each not in found]
-        indexed = {
-            part.base
-            for whole in (link, *chosen)
-            for binder in descendants(whole)
-            if isinstance(binder, tree.Binder)
-            for part in descendants(binder.body)
-            if isinstance(part, Subscripted) and binder.variable in part.indices
-        }
-        return [_for_all_members(each, indexed) for each in chosen]
-
-    def _posed(self, whole: Node, stand_ins: StandIns, model: Model | None) -> Iterator[Posed]:
+    def _posed(
+        self, whole: Node, stand_ins: StandIns, model: Model | None, counts: Sequence[Node] = ()
+    ) -> Iterator[Posed]:
         declarations = self.context.declarations
         assert isinstance(whole, tree.And)
         if model is None:
@@ -170,7 +164,13 @@ class Poser:
         forms = forms_of([whole, *self.chain], declarations, self.context.matrices)
         if model is not None and not any(isinstance(each, tree.Moment) for each in model.terms):
             forms = {key: form for key, form in forms.items() if key not in model.names}
-        whole, counts = with_sums_written_out(whole, forms)
+        written = unrolled(whole, lambda member: subject(member) in forms)
+        forms |= {
+            subject(new): forms[subject(old)]
+            for new, old in written.origins.items()
+            if subject(old) in forms
+        }
+        whole, counts = written.node, [*counts, *written.counts]
         symbols = Symbols(declarations, forms, {*stand_ins.signed, *(model.names if model else ())})
         extra = tree.And(tuple(_random_variables(model)))
         told_apart, notation = symbols.notation(
@@ -179,7 +179,9 @@ class Poser:
         assert isinstance(told_apart, tree.And) and isinstance(
             whole := told_apart.parts[0], tree.And
         )
-        ranges = dict.fromkeys(symbols.index_ranges(whole.parts[0]))
+        ranges = dict.fromkeys(
+            [*symbols.index_ranges(whole.parts[0]), *usual_ranges(whole.parts[0], declarations)]
+        )
         settled = settle(tree.And((*whole.parts, *ranges)), notation)
         assert isinstance(settled, tree.And)
         claim, *given = settled.parts
@@ -192,7 +194,7 @@ class Poser:
         free = free_variables(settled)
         implicit = tuple(each for each in free if each.symbol.name in symbols.implicit)
         given += [
-            tree.Property("positive_definite", each) for each in implicit if _is_covariance(each)
+            tree.Property("positive_definite", each) for each in implicit if is_covariance(each)
         ]
         graph = None
         if model is not None:
@@ -213,9 +215,9 @@ class Poser:
                 tuple((by_name[tail], by_name[head]) for tail, head in model.edges),  # type: ignore[misc]
             )
         conditions = (
-            *_domains([each for each in implicit if each.symbol.name not in stand_ins.counts]),
+            *described([each for each in implicit if each.symbol.name not in stand_ins.counts]),
             *map(show, given),
-            *(f"{show(count)} = {TERMS_WRITTEN_OUT} only" for count in counts),
+            *(f"{show(count)} = {TERMS} only" for count in counts),
         )
         posed = Posed(
             claim,
@@ -285,55 +287,3 @@ def _inexact(stand_ins: StandIns, model: Model | None) -> str:
     if model is not None and stand_ins.names:
         return "it depends on terms that have no formula here"
     return ""
-
-
-def _for_all_members(condition: Node, families: set[str]) -> Node:
-    members = (
-        part
-        for part in descendants(condition)
-        if isinstance(part, Subscripted) and part.base in families
-    )
-    indices = {name for part in members for name in names_in(*part.indices)} & set("ijk")
-    for index in sorted(indices & set(unbound_names(condition))):
-        condition = tree.ForAll(condition, named(index))
-    return condition
-
-
-def _is_covariance(variable: Variable) -> bool:
-    symbol = variable.symbol
-    return (
-        isinstance(symbol, sympy.MatrixSymbol)
-        and symbol.is_square
-        and bool(_COVARIANCE.match(symbol.name))
-    )
-
-
-def _domains(variables: Sequence[Variable]) -> list[str]:
-    kinds: dict[str, list[str]] = {}
-    for variable in variables:
-        symbol = variable.symbol
-        name = show(named(symbol.name))
-        if isinstance(symbol, sympy.MatrixSymbol):
-            kind = (
-                "is a vector"
-                if symbol.shape[1] == 1
-                else "is a square matrix"
-                if symbol.is_square
-                else "is a matrix"
-            )
-        else:
-            name += "[·]" * isinstance(symbol, sympy.IndexedBase)
-            kind = (
-                "> 0"
-                if not symbol.is_integer
-                else "= 1, 2, …"
-                if symbol.is_positive
-                else "is whole"
-            )
-        kinds.setdefault(kind, []).append(name)
-    return [
-        f"{', '.join(names)} {kind}"
-        if len(names) == 1 or kind[0] != "i"
-        else f"each of {', '.join(names)} {kind}"
-        for kind, names in kinds.items()
-    ]

@@ -9,14 +9,15 @@ from proofnotes.formulas import tree
 from proofnotes.formulas.latex import sketch
 from proofnotes.formulas.latex.choices import Choices
 from proofnotes.formulas.latex.scope import unbound_names
-from proofnotes.formulas.latex.sketch import Subscripted, name_of, named, names_in
+from proofnotes.formulas.latex.sketch import Subscripted, name_of, named, names_in, renamed
 from proofnotes.formulas.tree import Node
 from proofnotes.formulas.walk import children, descendants, map_children, replace_parts
 from proofnotes.proofreading.claims.showing import show
 from proofnotes.proofreading.declarations import Declarations, family_of
-from proofnotes.proofreading.definitions import renamed
 
 MOST_VARIABLES = 8
+_CAPITAL = r"(\\[a-z]+\{)*[U-Z]"
+_RANDOM_NAME = re.compile(rf"{_CAPITAL}|\\(var)?epsilon|\\hat")
 _WHOLE_RANGES = {
     (tree.number(0), tree.number(1)),
     (tree.number(0), tree.INFINITY),
@@ -47,11 +48,8 @@ def model_of(
     claim = finder.visit(claim, frozenset())
     for name in _random_in_moments(claim, chain, declarations):
         finder.names.setdefault(name, frozenset({name}))
-        if name not in names_in(claim):
-            finder.plates.add(name)
-            choices.assume(
-                f"the members of {show(named(name))} are independent and identically distributed"
-            )
+        if name not in (*names_in(claim), *finder.plates):
+            return None
     terms = frozenset(
         part
         for part in descendants(claim)
@@ -193,8 +191,9 @@ class _Finder:
 
     def name_for(self, item: Node) -> str:
         """Anything but a name, such as y_1, ..., y_n or an event, is one variable of its own."""
-        is_member = isinstance(item, Subscripted) and item.base in self.plates
-        name = family_of(item) if is_member else name_of(item) or rf"\text{{{show(item)}}}"
+        name = name_of(item) or rf"\text{{{show(item)}}}"
+        if isinstance(item, Subscripted) and item.base in self.plates:
+            name = item.base
         inside = {
             *names_in(item),
             *(
@@ -208,7 +207,7 @@ class _Finder:
 
 
 def _random_in_moments(claim: Node, chain: Sequence[Node], declarations: Declarations) -> list[str]:
-    """Under E, a name is random unless it also stands outside every E, as a constant does."""
+    """Under E, capitals such as X are random. With none, so is any name not seen outside an E."""
 
     def hidden(part: Node) -> Node | None:
         return (
@@ -221,6 +220,7 @@ def _random_in_moments(claim: Node, chain: Sequence[Node], declarations: Declara
     outside = set(names_in(*(replace_parts(side, hidden) for side in (claim, *chain))))
     alone = {name_of(each) for moment in moments for each in moment.operands}
     declared, constant = declarations.with_role("random"), declarations.with_role("constant")
+    has_capitals = any(re.match(_CAPITAL, name) for name in names_in(*moments))
     found = []
     for part in (
         each for moment in moments for operand in moment.operands for each in _leaves(operand)
@@ -229,8 +229,8 @@ def _random_in_moments(claim: Node, chain: Sequence[Node], declarations: Declara
         bound = isinstance(part, Subscripted) and not set(names_in(*part.indices)) <= set(
             unbound_names(claim)
         )
-        capital = bool(re.match(r"(\\[a-z]+\{)*[U-Z]", name))
-        usual = name not in outside or capital or (name in alone and len(outside & alone) > 1)
+        by_place = name in alone if has_capitals else name not in outside
+        usual = _RANDOM_NAME.match(name) or by_place or (name in alone and len(outside & alone) > 1)
         if family in declared or (
             usual and not declared and family not in constant and name not in ("e", r"\pi")
         ):

@@ -97,7 +97,7 @@ class _Scanner:
                 case "hidden":
                     inside = self._through(_closing_of(opening), len(self.text))
                     if opening == "<!--":
-                        yield from self._annotation(inside or "", found.start())
+                        yield from self._html_comment(inside or "", found.start())
                 case "comment":
                     yield from self._annotation(opening.lstrip("%"), found.start())
                 case "definer":
@@ -163,6 +163,13 @@ class _Scanner:
     def _line_before(self, place: int) -> str:
         return self.text[max(0, place - 200) : place].rpartition("\n")[2]
 
+    def _html_comment(self, inside: str, place: int) -> Iterator[Event]:
+        """A hidden passage, such as a solution or a draft, is read. A formula struck out is not."""
+        if _CHECK.match(inside) or not re.search(r"\S[ \t]*\n[ \t]*\n\s*\S", inside):
+            yield from self._annotation(inside, place)
+        else:
+            yield from _moved(scan(inside.replace("<!--", ""), tex=False), self.line_at(place))
+
     def _annotation(self, comment: str, place: int) -> Iterator[Annotation]:
         if found := _CHECK.match(comment):
             yield Annotation(found[1], self.line_at(place), bool(self._line_before(place).strip()))
@@ -181,8 +188,11 @@ class _Scanner:
         elif not re.fullmatch(r"\s*\{=(la)?tex\}\s*", info):
             return
         if not child:
-            for event in scan(inside, tex=True):
-                yield replace(event, line=event.line + line - 1)
+            yield from _moved(scan(inside, tex=True), line)
+
+
+def _moved(events: Iterator[Event], first_line: int) -> Iterator[Event]:
+    return (replace(event, line=event.line + first_line - 1) for event in events)
 
 
 def _closing_of(opening: str) -> str:
