@@ -39,7 +39,7 @@ def checked(write, **options):
         (
             "log(a**3 * Product(theta[i], (i, 1, N)))",
             pn.expand_logs,
-            "Σ[i=1..N] log(θ[i]) + 3·log(a)",
+            "3·log(a) + Σ[i=1..N] log(θ[i])",
         ),
         ("Sum(2*n[i] + a, (i, 1, N))", pn.split_sums, "N·a + 2·Σ[i=1..N] n[i]"),
         ("Integral(x**(1/3) * (1 - x)**(1/2), (x, 0, 1))", pn.integrate, "beta(4/3, 3/2)"),

@@ -22,7 +22,7 @@ HABITS = Habits((N, m, a, b, lam), ((tree.Variable(lam), tree.number(1)),))
         (b - m + N, "N - m + b"),
         ((N * lam - m) / (lam * (lam - 1)), "(m - N·λ)/(λ·(1 - λ))"),
         (-(a - b) / N, "(b - a)/N"),
-        (exp(-a) / sqrt(2 * pi * b), "(1/sqrt(2·π·b))·exp(-a)"),
+        (exp(-a) / sqrt(2 * pi * b), "exp(-a)/sqrt(2·π·b)"),
         (1 + exp(a), "1 + exp(a)"),
         (Sum(-(x[i] ** 2) / (2 * a), (i, 1, N)), "-(1/(2·a))·Σ[i=1..N] x[i]²"),
         (a * Identity(m) + X.T * X, "Xᵀ·X + a·I"),

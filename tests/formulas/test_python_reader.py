@@ -71,7 +71,7 @@ def test_a_stated_formula_prints_as_written(text, latex):
         ("a[1]", "IndexedBase"),
         ("log()", "does not take 0 arguments"),
         ("Sum(a, (i, 1))", r"\(symbol, lower, upper\)"),
-        ("log(a | b)", "a bar"),
+        ("Max(a | b)", "a bar"),
         ("coloured(a, 'pink')", "not one of the colours"),
         ("(lambda: 1)()", "not part of the formula language"),
         ("-" * 70 + "a", "nests more than"),

@@ -126,6 +126,7 @@ class _Quotient:
         self.above: list[Node] = []
         self.below: list[Node] = []
         self.matrices = list(matrices)
+        self.kernel: set[Node] = set()  # these keep a negative power, as in x^(-a - 1) exp(-b/x)
 
     def of(self, node: Node, inverted: bool = False) -> "_Quotient":
         match node:
@@ -139,6 +140,8 @@ class _Quotient:
             case tree.Mul(factors) if shape_of(node) == SCALAR and _has_matrix(factors):
                 self._take_inner_product(factors, inverted)
             case tree.Mul(factors):
+                exponentials = [f for f in factors if isinstance(f, tree.Call) and f.name == "exp"]
+                self.kernel.update(*map(free_variables, exponentials))
                 for factor in factors:
                     self.of(factor, inverted)
             case tree.Pow(base, exponent):
@@ -168,9 +171,7 @@ class _Quotient:
             self._place(
                 tree.Call("inverse", (matrix,)) if inverse else tree.Pow(matrix, exponent), inverted
             )
-        elif _is_all_negative(exponent) and not (
-            isinstance(base, Variable) and free_variables(exponent)
-        ):
+        elif _is_all_negative(exponent) and not (free_variables(exponent) and base in self.kernel):
             self._take_power(base, self._turned(exponent), not inverted)
         elif exponent == ONE:
             self.of(base, inverted)

@@ -60,7 +60,8 @@ def _on_simplex(formula: Node, family: Variable, desk: Desk) -> Node:
 def _stationary_points(formula: Node, variable: Variable, desk: Desk) -> list[Node]:
     bridge, x = Bridge(desk.habits, opening=(variable,)), variable.symbol
     lent = logs_expanded(bridge.lend(formula))
-    slope = sympy.diff(lent if isinstance(lent, sympy.Add | sympy.Sum) else log_of(lent), x)
+    is_plain = isinstance(lent, sympy.Add | sympy.Sum) or lent.is_polynomial(x)
+    slope = sympy.diff(lent if is_plain else log_of(lent), x)
     return [bridge.take_back(root) for root in roots(slope, x)]
 
 
