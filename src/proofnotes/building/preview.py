@@ -67,7 +67,7 @@ class _Session:
     running: Future[Built] | None = None
     builder: ExitStack = field(default_factory=ExitStack)
     elsewhere: Inputs = field(default_factory=dict)
-    shown: dict[str, object] = field(default_factory=dict)
+    shown: dict[str, tuple[int, ...]] = field(default_factory=dict)
 
     def run(self) -> None:
         with self.builder:

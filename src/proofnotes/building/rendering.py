@@ -105,6 +105,6 @@ def _run_batch(jobs: list[Job], scratch: Path, toolchain: Toolchain) -> list[Fil
         path = path_below(folder, name)
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content)
-    outputs = [dict(files) for files in jobs[0].run(jobs, folder, toolchain)]
+    outputs: list[Files] = [dict(files) for files in jobs[0].run(jobs, folder, toolchain)]
     shutil.rmtree(folder, ignore_errors=True)
     return outputs

@@ -1,5 +1,6 @@
 """Worker processes that never outlive their parent, and take their own children with them."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -45,6 +46,9 @@ class Workers:
 
     def submit(self, function: Callable[..., Any], *arguments: object) -> Future[Any]:
         if self._pool is None:
+            # Each worker has one core, so a numeric library's own threads would only compete.
+            for name in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):
+                os.environ.setdefault(name, "1")
             self._others = multiprocessing.active_children()
             context = multiprocessing.get_context(self._method)
             self._pool = ProcessPoolExecutor(self.count, context, _begin)
@@ -85,9 +89,9 @@ def _begin() -> None:
     # In a group of its own, a worker can be stopped together with Quarto and whatever that starts.
     if sys.platform != "win32":
         os.setsid()
-    # Each worker has a core to itself, so a numeric library's own threads would only compete.
-    for name in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):
-        os.environ.setdefault(name, "1")
+    # SymPy makes many small objects that live long, and looking them over again is wasted time.
+    gc.freeze()
+    gc.set_threshold(50_000)
     threading.Thread(target=_follow_parent, daemon=True).start()
 
 

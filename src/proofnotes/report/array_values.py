@@ -11,6 +11,7 @@ import numpy as np
 
 from proofnotes.errors import ProofnotesError, UnsupportedError
 from proofnotes.formulas import tree
+from proofnotes.formulas.from_sympy import from_sympy
 from proofnotes.formulas.shapes import SCALAR, shape_of, split_product
 from proofnotes.formulas.tree import Node, Variable
 from proofnotes.report.array_functions import call
@@ -109,7 +110,8 @@ class Point:
                 return _joined([[self.matrix(entry) for entry in row] for row in rows])
             case tree.Sum(body, variable, Node() as lower, Node() as upper):
                 indices = _range(self._integer(lower), self._integer(upper))
-                return sum(self._with(variable, index).matrix(body) for index in indices)
+                zeros = np.zeros([self._integer(from_sympy(size)) for size in shape_of(node)])
+                return sum((self._with(variable, index).matrix(body) for index in indices), zeros)
             case tree.At(body, variable, value):
                 return self._with(variable, self._whole(value, variable)).matrix(body)
         raise _unsupported(node)

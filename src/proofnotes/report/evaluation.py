@@ -43,6 +43,10 @@ def density(distribution: Distribution, x: Any, inputs: Inputs = NO_INPUTS) -> A
             f"density needs a distribution, such as posterior(), not {distribution}."
         )
     outcome = Variable(sympy.Dummy("x"))
+    return evaluate(density_formula(distribution, outcome), {**inputs, outcome.symbol: x})
+
+
+def density_formula(distribution: Distribution, outcome: Variable) -> Node:
     inside: list[Node] = [
         # At the ends of the support, the formula gives the limit that a plot wants.
         tree.Relation(each.left, each.right, "<=") if isinstance(each, tree.Relation) else each
@@ -52,7 +56,7 @@ def density(distribution: Distribution, x: Any, inputs: Inputs = NO_INPUTS) -> A
         inside.append(tree.Relation(tree.Call("floor", (outcome,)), outcome))
     values = (distribution.density(outcome), tree.number(0))
     conditions = (tree.And((tree.Truth(True), *inside)), tree.Truth(True))
-    return evaluate(tree.Piecewise(values, conditions), {**inputs, outcome.symbol: x})
+    return tree.Piecewise(values, conditions)
 
 
 def floats(value: Any) -> Array:

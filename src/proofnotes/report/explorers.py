@@ -17,6 +17,7 @@ from proofnotes.formulas.printing import printed
 from proofnotes.formulas.tree import Node, Variable
 from proofnotes.formulas.walk import free_variables, map_children, substitute, unfold
 from proofnotes.publishing.materials import ExplorerRecord
+from proofnotes.report.evaluation import density_formula
 from proofnotes.report.explorer_plot import MOST_BARS, Layer, Plot, Range
 from proofnotes.report.explorer_stills import Still
 from proofnotes.report.figures import draw
@@ -104,7 +105,9 @@ class _Inputs:
         values = {}
         for key, value in layer.values.items():
             is_density = isinstance(value, Distribution)
-            values[key] = self._closed(value.density(across.symbol) if is_density else value)
+            values[key] = self._closed(
+                density_formula(value, Variable(across.symbol)) if is_density else value
+            )
             if key in SINGLE_VALUES and Variable(across.symbol) in free_variables(values[key]):
                 raise ProofnotesError(
                     f"The {layer.kind} {layer.label!r} needs one number, but depends on "

@@ -74,7 +74,7 @@ def draw(
     rows, columns = panels
     height = FIRST_ROW_HEIGHT.get(columns, ROW_HEIGHT) if rows == 1 else rows * ROW_HEIGHT
     with house_style():
-        picture = matplotlib.figure.Figure(size or (WIDTH, height), layout="constrained")
+        picture = matplotlib.figure.Figure(size or (WIDTH, height), dpi=72, layout="constrained")
         FigureCanvasSVG(picture)
         function(picture.subplots(rows, columns, **subplots))
         if not any(axes.has_data() or axes.texts for axes in picture.axes):
@@ -83,6 +83,10 @@ def draw(
             )
         for number, axes in enumerate(picture.axes, start=1):
             _require_labels(axes, f" of panel {number}" if len(picture.axes) > 1 else "")
+        # Left to savefig, the layout would cost a whole extra drawing.
+        if layout := picture.get_layout_engine():
+            layout.execute(picture)
+            picture.set_layout_engine(None)
         file = io.StringIO()
         picture.savefig(
             file, format="svg", metadata=dict.fromkeys(("Creator", "Date", "Format", "Type"))

@@ -17,7 +17,7 @@ ROLES: ContextVar[Mapping[str, str]] = ContextVar("roles", default=MappingProxyT
 
 NEUTRALS = {"paper": LIGHT.paper, "ink": LIGHT.ink, "muted": LIGHT.muted, "grid": LIGHT.grid}
 
-PARAMETERS: dict[str, Any] = {
+PARAMETERS: dict[Any, Any] = {
     "axes.axisbelow": True,
     "axes.edgecolor": LIGHT.muted,
     "axes.facecolor": "none",

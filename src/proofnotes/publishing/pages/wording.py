@@ -1,5 +1,6 @@
 """The words in which every format reports verdicts, so that they promise the same everywhere."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from difflib import get_close_matches
@@ -64,8 +65,9 @@ def sides_words(example: CounterexampleRecord) -> str:
         value if value in ("diverges", "holds", "fails") else f"is {value}"
         for value in (example.left, example.right)
     )
-    slip = f" {example.slip[0].upper()}{example.slip[1:].rstrip('.')}." if example.slip else ""
-    return f"The left side {left}, and the right side {right}.{slip}"
+    slip = f" {_opening(example.slip)}." if example.slip else ""
+    opening = "At the first, the" if len(example.points) > 1 else "The"
+    return f"{opening} left side {left}, and the right side {right}.{slip}"
 
 
 def crosscheck_words(record: CrosscheckRecord) -> str:
@@ -73,9 +75,15 @@ def crosscheck_words(record: CrosscheckRecord) -> str:
         format_number(float(value), digits=6).text for value in (record.derived, record.independent)
     )
     return (
-        f"{record.quantity.rstrip('.')}: {derived} from the derivation, and {independent} "
+        f"{_opening(record.quantity)}: {derived} from the derivation, and {independent} "
         f"independently ({record.method.rstrip('.')})."
     )
+
+
+def _opening(words: str) -> str:
+    """With a capital, unless it starts with a symbol: m and M are different things."""
+    is_word = re.match(r"[a-z]{2,} |a (?!appears)[a-z]{3}", words)
+    return (words[0].upper() + words[1:] if is_word else words).rstrip(".")
 
 
 def suggestion(wrong: str, names: Iterable[str]) -> str:

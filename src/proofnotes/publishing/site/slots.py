@@ -22,7 +22,7 @@ from proofnotes.publishing.settings import Settings
 from proofnotes.publishing.site.assets import asset
 from proofnotes.publishing.site.staging import Slot
 
-POINTS_TO_PIXELS = 1.6
+POINTS_TO_PIXELS = 1.5
 
 
 @cache

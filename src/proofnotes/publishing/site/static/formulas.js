@@ -2,9 +2,11 @@
 (() => {
   const typeset = proofnotes.typesetter(proofnotes.macros);
   const SMALLEST = 0.78;
-  const WIDEST_LEFT_SHARE = 0.34;
+  const NARROW_LEFT = 0.13;
+  const ROOM_FOR_FORMULAS = 0.76;
   const all = (root, selector) => [...root.querySelectorAll(selector)];
   const overflows = (box) => box.scrollWidth > box.clientWidth + 1;
+  const unbrokenWidth = (box) => all(box, ".katex-html > .base").reduce((sum, part) => sum + part.offsetWidth, 0);
 
   function set(element) {
     const style = element.classList.contains("pn-large") ? "\\displaystyle " : "";
@@ -22,11 +24,13 @@
     const lists = all(root, ".pn-lines");
     lists.forEach((list) => list.classList.remove("pn-stacked"));
     const cramped = lists.filter((list) => {
-      const left = Math.max(0, ...all(list, ".pn-left").map((side) => side.scrollWidth));
-      const tight = left > 50 && all(list, ".pn-right").some(overflows);
-      return tight || left > WIDEST_LEFT_SHARE * list.clientWidth;
+      const widest = (selector) => Math.max(0, ...all(list, selector).map(unbrokenWidth));
+      const left = widest(".pn-line:not(.pn-continues) > .pn-left");
+      return left > NARROW_LEFT * list.clientWidth && left + widest(".pn-right") > ROOM_FOR_FORMULAS * list.clientWidth;
     });
     cramped.forEach((list) => list.classList.add("pn-stacked"));
+    const dropped = (reason) => reason.textContent && reason.offsetLeft <= reason.previousElementSibling.offsetLeft;
+    lists.map((list) => all(list, ".pn-reason").some(dropped)).forEach((ruled, k) => lists[k].classList.toggle("pn-ruled", ruled));
   }
 
   function widenInline(root) {
