@@ -1,11 +1,15 @@
 """Gives a claim its verdict, from the counterexample search and the proof rules."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from contextvars import ContextVar
 from dataclasses import replace
+from functools import lru_cache
 
 import sympy
+from sympy.logic.boolalg import Boolean
 
 from proofnotes.checker.densities import is_probabilistic, with_densities
+from proofnotes.checker.limits import require_moderate
 from proofnotes.checker.numeric.search import search
 from proofnotes.checker.probability.judge import check_probability
 from proofnotes.checker.proof.prover import prove
@@ -15,9 +19,20 @@ from proofnotes.formulas import tree
 from proofnotes.formulas.from_sympy import from_sympy
 from proofnotes.formulas.setting import Graph, Setting
 from proofnotes.formulas.tree import Node, Variable
-from proofnotes.formulas.walk import descendants, free_variables, replace_parts, unfold
+from proofnotes.formulas.walk import (
+    children,
+    descendants,
+    free_variables,
+    replace_parts,
+    unfold,
+    written_out,
+)
 
-MAX_DEPTH = 100
+Judge = Callable[[Node, Setting], Verdict]
+# A build puts its memory of verdicts here. So a verdict must depend on claim and setting alone.
+MEMORY: ContextVar[Callable[[Node, Setting, Judge], Verdict] | None] = ContextVar(
+    "memory", default=None
+)
 
 
 def verify(claim: sympy.Basic, given: Iterable[sympy.Basic] = ()) -> Verdict:
@@ -25,24 +40,37 @@ def verify(claim: sympy.Basic, given: Iterable[sympy.Basic] = ()) -> Verdict:
 
     Raises `ContradictionError` where no value meets the conditions.
     """
+    written = [claim, *([given] if isinstance(given, Boolean | str) else given)]
+    for each in written:
+        if not isinstance(each, Boolean | bool | tree.Statement) or isinstance(each, sympy.Expr):
+            raise TypeError(
+                "a claim and each of its conditions is a SymPy relation, "
+                f"such as Eq(a, b, evaluate=False); got {each!r}"
+            )
     try:
-        statement, conditions = from_sympy(claim), tuple(map(from_sympy, given))
+        require_moderate(written, lambda part: part.args if isinstance(part, sympy.Basic) else ())
+        statement, *conditions = map(from_sympy, written)
     except UnsupportedError as error:
         return _undecided(error.message)
-    except RecursionError:
-        return _undecided(_TOO_DEEP)
-    if not all(isinstance(each, tree.Statement) for each in (statement, *conditions)):
-        raise TypeError(
-            f"a claim and its conditions are relations such as Eq(a, b); got {claim}, {given}"
-        )
-    return check(statement, Setting(conditions))
-
-
-_TOO_DEEP = f"the formula nests more than {MAX_DEPTH} deep: split it into steps"
+    return check(statement, Setting(tuple(conditions)))
 
 
 def check(claim: Node, setting: Setting) -> Verdict:
     """Judge a statement. Raises `ContradictionError` where no value meets the conditions."""
+    try:
+        require_moderate((claim, *setting.given), _meant_parts)
+    except UnsupportedError as error:
+        return _undecided(error.message)
+    memory = MEMORY.get()
+    return memory(claim, setting, _judged) if memory else _judged(claim, setting)
+
+
+def _meant_parts(node: Node) -> Iterable[Node]:
+    return [written_out(node)] if isinstance(node, tree.Named) else children(node)
+
+
+@lru_cache(maxsize=1024)  # a move often asks what its line will ask again
+def _judged(claim: Node, setting: Setting) -> Verdict:
     claim = unfold(claim)
     setting = replace(setting, given=_quantified(tuple(map(unfold, setting.given)), claim))
     if setting.densities:
