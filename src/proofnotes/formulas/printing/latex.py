@@ -20,7 +20,8 @@ _SIGNS = {"=": "=", "!=": r"\neq", "<": "<", "<=": r"\leq", ">": ">", ">=": r"\g
 _BIG_SIGNS = {tree.Sum: r"\sum", tree.Product: r"\prod", tree.Integral: r"\int"}
 _MOMENTS = {"E": r"\mathbb{E}", "Var": r"\operatorname{Var}", "Cov": r"\operatorname{Cov}"}
 _SUPERSCRIPTS = {"transpose": r"^{\top}", "inverse": "^{-1}", "factorial": "!", "factorial2": "!!"}
-_BARE_FUNCTIONS = ("log", "sin", "cos", "tan", "sinh", "cosh", "tanh", "det")
+_TRIGONOMETRIC = ("sin", "cos", "tan", "sinh", "cosh", "tanh")
+_BARE_FUNCTIONS = ("log", "det", *_TRIGONOMETRIC)
 _TALL = re.compile(r"\\(frac|sum|prod|int|binom|begin|lim|left|underbrace)")
 
 
@@ -36,12 +37,22 @@ def _bracket(inner: str, opening: str = "(", closing: str = ")") -> str:
 
 
 def _at_least(level: Binding, node: Node) -> str:
+    if isinstance(node, tree.Marked) and node.label:
+        return _marked(node, _at_least(level, node.body))
     return latex(node) if binding(node) >= level else _bracket(latex(node))
 
 
 def _listed(items: Iterable[Node], given: Sequence[Node] = ()) -> str:
     shown = ", ".join(map(latex, items))
     return rf"{shown} \mid {_listed(given)}" if given else shown
+
+
+def _conditioned(items: Sequence[Node], given: Sequence[Node], fences: str = "()") -> str:
+    """Arguments in brackets, with a bar that grows as they do."""
+    shown = _listed(items, given)
+    if given and _TALL.search(shown):
+        shown = rf"{_listed(items)} \;\middle|\; {_listed(given)}"
+    return _bracket(shown, *fences)
 
 
 def _script(node: Node) -> str:
@@ -127,10 +138,16 @@ def _mul(node: tree.Mul) -> str:
     for place, factor in enumerate(factors):
         last = place == len(factors) - 1
         text = _at_least(Binding.OPERATOR, factor) if last else _closed(factor)
+        if last and _is_bare(factor) and any(map(_is_bare, factors[:-1])):
+            text = _closed(factor)
         if last and after_operator and isinstance(unmarked(factor), tree.Sum | tree.Product):
             text = _bracket(text)
         shown += _gap(factors[place - 1], factor, text) + text if place else text
     return shown
+
+
+def _is_bare(node: Node) -> bool:
+    return isinstance(node, tree.Call) and node.name in _BARE_FUNCTIONS
 
 
 def _flat_factors(node: tree.Mul) -> list[Node]:
@@ -156,7 +173,9 @@ def _closed(node: Node) -> str:
     match node:
         case tree.Call(name, (argument,)) if name in _BARE_FUNCTIONS:
             return f"\\{name}{_bracket(latex(argument))}"
-        case tree.Derivative() if _compact_derivative(node):
+        case tree.Pow(tree.Call(_, (argument,))) if head := _function_power(node):
+            return head + _bracket(latex(argument))
+        case tree.Derivative() | tree.At() if _compact_derivative(node):
             return latex(node)
         case tree.Marked(tree.Call() as body):
             return _marked(node, _closed(body))
@@ -169,6 +188,8 @@ def _gap(before: Node, after: Node, after_text: str) -> str:
     before, after = unmarked(before), unmarked(after)
     digits_first = re.match(r"(\\textcolor\{\w+\}\{|\\underbrace\{)*\d", after_text)
     if digits_first or (isinstance(after, tree.Div) and isinstance(before, tree.Number | tree.Div)):
+        return r" \cdot "
+    if before == (after.base if isinstance(after, tree.Pow) else after):
         return r" \cdot "
     applied = (tree.Apply, tree.Probability, tree.Moment, tree.Named)
     if isinstance(before, applied) or isinstance(after, applied):
@@ -183,7 +204,17 @@ def _div(node: tree.Div) -> str:
 
 @latex.register
 def _pow(node: tree.Pow) -> str:
+    if isinstance(node.base, tree.Call) and (head := _function_power(node)):
+        return _applied(head, node.base.args[0])
     return f"{_base(node.base)}^{{{_script(node.exponent)}}}"
+
+
+def _function_power(node: tree.Pow) -> str | None:
+    """The sin² of sin² x. Only whole powers from 2 up, since sin⁻¹ is another function."""
+    match node:
+        case tree.Pow(tree.Call(name), tree.Number(value)) if name in _TRIGONOMETRIC:
+            return f"\\{name}^{{{value}}}" if value.denominator == 1 and value > 1 else None
+    return None
 
 
 def _base(node: Node) -> str:
@@ -192,7 +223,7 @@ def _base(node: Node) -> str:
     shown = latex(node)
     if isinstance(inner, tree.Call) and inner.name in (*_BARE_FUNCTIONS, "exp", "sqrt", "loggamma"):
         return _bracket(shown)
-    if binding(node) < Binding.ATOM:
+    if binding(node) < Binding.ATOM and not _primed(inner):
         return _bracket(shown)
     is_name = isinstance(inner, tree.Variable | tree.Indexed | tree.Named)
     if is_name and re.search(r"[\^']", shown) and not shown.endswith(")"):
@@ -205,8 +236,8 @@ def _call(node: tree.Call) -> str:
     name, first = node.name, node.args[0]
     if name in _SUPERSCRIPTS:
         return _base(first) + _SUPERSCRIPTS[name]
-    if name in _BARE_FUNCTIONS and _stands_bare(first):
-        return f"\\{name} {latex(first)}"
+    if name in _BARE_FUNCTIONS:
+        return _applied(f"\\{name}", first)
     if name == "exp" and len(list(descendants(first))) <= 6 and not _TALL.search(_script(first)):
         return f"e^{{{_script(first)}}}"
     if name == "polygamma" and first == tree.number(0):
@@ -216,9 +247,15 @@ def _call(node: tree.Call) -> str:
     return _filled(template, arguments)
 
 
+def _applied(head: str, argument: Node) -> str:
+    shown = latex(argument)
+    return f"{head} {shown}" if _stands_bare(argument) else head + _bracket(shown)
+
+
 def _stands_bare(argument: Node) -> bool:
-    if isinstance(argument, tree.Div):
-        return True
+    match argument:
+        case tree.Div() | tree.Call("binomial"):
+            return True
     plain = tree.Variable | tree.Indexed | tree.Number | tree.Constant | tree.Named
     return isinstance(argument, plain | tree.Probability) and binding(argument) is Binding.ATOM
 
@@ -289,15 +326,27 @@ def _limit(node: tree.Limit) -> str:
 
 @latex.register
 def _at(node: tree.At) -> str:
+    if primed := _primed(node):
+        return primed
     place = f"{latex(node.variable)} = {_script(node.value)}"
     return rf"\left. {_operand(node.body)} \right|_{{{place}}}"
 
 
-def _compact_derivative(node: tree.Derivative) -> str | None:
+def _primed(node: Node, place: Node | None = None) -> str | None:
+    """h'(x), or h'(a) for that derivative at a."""
+    match node:
+        case tree.At(tree.Derivative(by=by) as inner, variable, value) if by == variable:
+            return _primed(inner, value)
+        case tree.Derivative(tree.Apply(function, args), by, order) if args == (by,) and order < 4:
+            return name_latex(function.__name__) + "'" * order + _bracket(latex(place or by))
+    return None
+
+
+def _compact_derivative(node: tree.Derivative | tree.At) -> str | None:
     """A derivative that needs no operator in front, as in dL/dx or h'(x)."""
+    if (primed := _primed(node)) or isinstance(node, tree.At):
+        return primed
     body = node.body
-    if isinstance(body, tree.Apply) and body.args == (node.by,) and node.order < 4:
-        return name_latex(body.function.__name__) + "'" * node.order + _bracket(latex(node.by))
     is_name = isinstance(body, tree.Variable) or (isinstance(body, tree.Named) and not body.args)
     return _leibniz(node, latex(body)) if is_name and shape_of(node.by) == SCALAR else None
 
@@ -331,7 +380,7 @@ def _named(node: tree.Named) -> str:
     if not node.args:
         return name
     split = len(node.args) - node.definition.conditioned
-    return name + _bracket(_listed(node.args[:split], node.args[split:]))
+    return name + _conditioned(node.args[:split], node.args[split:])
 
 
 @latex.register
@@ -347,12 +396,12 @@ def _marked(node: tree.Marked, body: str) -> str:
 
 @latex.register
 def _probability(node: tree.Probability) -> str:
-    return "p" + _bracket(_listed(node.outcomes, node.given))
+    return "p" + _conditioned(node.outcomes, node.given)
 
 
 @latex.register
 def _moment(node: tree.Moment) -> str:
-    return _MOMENTS[node.name] + _bracket(_listed(node.operands, node.given), "[", "]")
+    return _MOMENTS[node.name] + _conditioned(node.operands, node.given, "[]")
 
 
 # Statements
@@ -389,7 +438,7 @@ def _clause(node: Node) -> str:
 
 
 def _arg(sense: str, variable: Node, body: Node) -> str:
-    return rf"\operatorname*{{arg\,{sense}}}_{{{latex(variable)}}} {_operand(body)}"
+    return rf"\operatorname*{{arg\,{sense}}}_{{{latex(variable)}}} \, {_operand(body)}"
 
 
 @latex.register
