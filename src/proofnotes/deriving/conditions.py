@@ -1,6 +1,7 @@
 """The conditions of a line, as a reader should see them."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 import sympy
 
@@ -10,6 +11,7 @@ from proofnotes.formulas.printing import printed
 from proofnotes.formulas.tree import Node, Variable
 from proofnotes.formulas.walk import is_family
 
+_NAMES = Variable | tree.Indexed | tree.Apply
 _TURNED: dict[str, tree.Comparison] = {">": "<", ">=": "<="}
 _SIGNS: dict[str, tree.Comparison] = {
     "positive": ">",
@@ -49,17 +51,28 @@ def printed_conditions(conditions: Iterable[Node]) -> tuple[Printed, ...]:
         if not any(_extend(group, condition) for group in groups):
             groups.append([condition])
     return tuple(
-        printed(group[0] if len(group) == 1 else tree.And(tuple(group))) for group in groups
+        printed(_symbol_first(group[0]) if len(group) == 1 else tree.And(tuple(group)))
+        for group in groups
     )
+
+
+def _symbol_first(condition: Node) -> Node:
+    """0 < x becomes x > 0."""
+    match condition:
+        case tree.ForAll(body):
+            return replace(condition, body=_symbol_first(body))
+        case tree.Relation(tree.Number() as number, right, "<" | "<=" as sign):
+            return tree.Relation(right, number, ">" if sign == "<" else ">=")
+    return condition
 
 
 def _extend(group: list[Node], condition: Node) -> bool:
     new, first, last = ascending(condition), ascending(group[0]), ascending(group[-1])
     if not (new and first and last) or len(group) > 1:
         return False
-    if last.right == new.left and isinstance(new.left, Variable):
+    if last.right == new.left and isinstance(new.left, _NAMES):
         group[:] = [last, new]
-    elif new.right == first.left and isinstance(new.right, Variable):
+    elif new.right == first.left and isinstance(new.right, _NAMES):
         group[:] = [new, first]
     return len(group) > 1
 

@@ -9,6 +9,7 @@ from typing import Any, Generic, TypeVar
 from proofnotes.deriving.checking import record_line
 from proofnotes.deriving.clashes import refuse_clashing_names
 from proofnotes.deriving.conditions import printed_conditions
+from proofnotes.deriving.definitions import definitions_in
 from proofnotes.deriving.desk import visible_names
 from proofnotes.deriving.failures import describe_failure
 from proofnotes.deriving.model import Model
@@ -109,6 +110,7 @@ class Derived(Generic[Result]):
             None if result is None else printed(as_node(_meaning(result, written))),
             printed(statement) if statement else None,
             tuple(each.name for each in self.uses),
+            tuple(map(printed, definitions_in(statement))) if statement else (),
         )
 
     def require(self) -> None:

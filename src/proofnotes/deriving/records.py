@@ -63,7 +63,8 @@ class DerivationRecord:
     """`result` is the value alone; `statement` is the whole equation, for a formula sheet.
 
     `name` and each of `uses` read "module.function". `own_status` covers these lines only: the
-    derivation is no stronger than those that it uses.
+    derivation is no stronger than those that it uses. `definitions` are the equations for the
+    names in `statement`.
     """
 
     name: str
@@ -74,6 +75,7 @@ class DerivationRecord:
     result: Printed | None = None
     statement: Printed | None = None
     uses: tuple[str, ...] = ()
+    definitions: tuple[Printed, ...] = ()
 
     @property
     def own_status(self) -> Status:

@@ -95,7 +95,9 @@ class Sheet:
             above = self.current()
             claim = linked(above.latest, desk)
             _require_sides(claim)
-            shown, continues = above.shown(claim), above.whole is not None
+            # One entry of an optimiser does not equal the whole optimiser on the line above.
+            is_entry = isinstance(claim, tree.Optimiser) and claim.index is not None
+            shown, continues = above.shown(claim), above.whole is not None and not is_entry
             self.chain = above.extended(claim)
             self.add(Kind.STEP, claim, reason, label, continues=continues, shown=shown)
             self.conclude(claim.right)

@@ -202,8 +202,10 @@ class Derivation:
             if concludes:
                 bayes.normalise(law, outcome, sheet, label)
             sheet.conclude(law)
-            for name, parameter in reversed(list(zip(names, named, strict=True))):
-                self.define(name, parameter.definition.body)
+            for name, parameter, role in zip(
+                names, named, law.parameter_names.split(), strict=False
+            ):
+                self.define(name, parameter.definition.body, f"its {role}")
             return law
 
     def posterior(
