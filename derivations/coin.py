@@ -87,6 +87,26 @@ def prior(d: Derivation) -> Node:
     return d.apply(write_out, "its density", label="eq-beta")
 
 
+@derivation("The Beta integral")
+def beta_integral(d: Derivation) -> Node:
+    d.start("Integral(lam**(a - 1) * (1 - lam)**(b - 1), (lam, 0, 1))")
+    d.apply(integrate, "this defines the beta function")
+    return d.equals(
+        "gamma(a) * gamma(b) / gamma(a + b)", "Euler's formula for it", label="eq-beta-integral"
+    )
+
+
+@derivation("The mean of a Beta prior", model=COIN)
+def prior_mean(d: Derivation) -> Node:
+    d.start("E[lam]")
+    d.apply(use_model, "average λ over the prior")
+    d.apply(integrate, "a Beta integral with one more λ")
+    d.equals(
+        "gamma(a + 1) / gamma(a) * gamma(a + b) / gamma(a + b + 1)", "write out both; Γ(b) cancels"
+    )
+    return d.apply(simplify, "since Γ(z + 1) = z Γ(z)", label="eq-prior-mean")
+
+
 @derivation("The posterior of a coin's bias", model=COIN)
 def posterior(d: Derivation) -> Distribution:
     d.start("p(lam | m)")

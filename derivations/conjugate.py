@@ -90,11 +90,11 @@ def average(d: Derivation, data: object) -> Node:
     return d.apply(integrate, "a known shape, times θ")
 
 
-def predict(d: Derivation, data: object, new: object) -> None:
+def predict(d: Derivation, data: object, new: object, label: str | None = None) -> None:
     d.start("p(new | data)")
     d.equals("Integral(p(new | theta) * p(theta | data), theta)", "the model average")
     d.apply(use_model, "our likelihood and the posterior")
-    d.apply(integrate, "the same shape once more")
+    d.apply(integrate, "the same shape once more", label=label)
 
 
 @derivation("A Poisson likelihood and a Gamma prior", model=COUNTS)
@@ -149,7 +149,9 @@ def exponential_mean(d: Derivation) -> Node:
 def exponential_predictive(d: Derivation) -> Distribution:
     d.use(exponential_posterior)
     predict(d, examples, next_target)
-    d.equals("Lomax(alpha_N, beta_N).density(next_target)", "a Lomax distribution")
+    d.equals(
+        "Lomax(alpha_N, beta_N).density(next_target)", "a Lomax distribution", label="eq-lomax"
+    )
     return d.distribution()
 
 
@@ -167,7 +169,7 @@ def normal_mean(d: Derivation) -> Node:
 @derivation("The next reading", model=READINGS)
 def normal_predictive(d: Derivation) -> Distribution:
     d.use(normal_posterior)
-    predict(d, examples, next_target)
+    predict(d, examples, next_target, "eq-next-reading")
     return d.distribution()
 
 
@@ -192,7 +194,11 @@ def variance_mean(d: Derivation) -> Node:
 def variance_predictive(d: Derivation) -> Distribution:
     d.use(variance_posterior)
     predict(d, examples, next_target)
-    d.equals("StudentT(2*alpha_N, 0, beta_N / alpha_N).density(next_target)", "Student's t")
+    d.equals(
+        "StudentT(2*alpha_N, 0, beta_N / alpha_N).density(next_target)",
+        "Student's t",
+        label="eq-student",
+    )
     return d.distribution()
 
 

@@ -40,7 +40,11 @@ def posterior(d: Derivation) -> Distribution:
     d.apply(use_model, "our likelihood and our prior")
     d.apply(drop_factors(chances), "drop the factors without λ")
     d.apply(collect_powers, "add the exponents")
-    return d.match_kernel(chances, "the shape of a Dirichlet", label="eq-dirichlet-posterior")
+    law = d.match_kernel(chances, "the shape of a Dirichlet", label="eq-dirichlet-posterior")
+    d.highlight("p(chances)", "blue")
+    d.highlight("p(D | chances)", "orange")
+    d.highlight("p(chances | D)", "green")
+    return law
 
 
 @derivation("The most probable chances", given=HAS_A_PEAK, model=DIE)
@@ -61,7 +65,10 @@ def predictive(d: Derivation) -> Node:
     d.equals(
         "Integral(p(next_toss = c | chances) * p(chances | D), chances)", "conditional independence"
     )
-    d.apply(use_model, "the posterior mean of one chance")
+    d.equals(
+        "SimplexIntegral(chances[c] * posterior().density(chances), chances, K)",
+        "the posterior mean of one chance",
+    )
     d.apply(integrate, "a Dirichlet integral")
     return d.equals(
         "(counts[c] + pseudo[c]) / (N + Sum(pseudo[k], (k, 1, K)))",

@@ -1,9 +1,9 @@
 """Independence, conditional independence, and the graphs that say which of them hold."""
 
-from sympy import Symbol, symbols
+from sympy import Rational, Symbol, symbols
 
 from derivations.symbols import A, B, C, G, eta, examples, inputs, lam, theta, tosses
-from proofnotes import Derivation, Model, Node, derivation
+from proofnotes import Bernoulli, Derivation, Model, Node, derivation, simplify
 
 label = Symbol("y")
 FEATURES = x_1, x_2, x_3 = symbols("x_1:4")
@@ -19,6 +19,11 @@ FORK = Model({C: [], A: [C], B: [C]})
 CHAIN = Model({A: [], C: [A], B: [C]})
 COLLIDER = Model({A: [], B: [], C: [A, B]})
 
+LOW, HIGH = Rational(1, 10), Rational(9, 10)
+which, first, second = symbols("theta y_1 y_2", integer=True)
+A_TOSS = Bernoulli(LOW + (HIGH - LOW) * which)
+BAG = Model({which: Bernoulli(Rational(1, 2)), first: A_TOSS, second: A_TOSS})
+
 ANY_COIN = Model({lam: [], tosses: [lam]})
 TWO_EXAMPLES = ["1 <= i <= N", "1 <= j <= N", "i != j"]
 A_TOSS_HAS_MEAN_LAMBDA = ["E[tosses[1] | lam] = lam", "E[tosses[2] | lam] = lam"]
@@ -30,6 +35,19 @@ def no_news(d: Derivation) -> Node:
     d.equals("p(A, B) / p(B)", "what conditioning means")
     d.equals("p(A) * p(B) / p(B)", "the joint factorises")
     return d.equals("p(A)", "cancel", label="eq-no-news")
+
+
+@derivation("A second head from the same coin", model=BAG)
+def second_head(d: Derivation) -> Node:
+    d.start("p(second = 1 | first = 1)")
+    d.equals("p(first = 1, second = 1) / p(first = 1)", "what conditioning means")
+    d.equals(
+        "Sum(p(first = 1 | which) * p(second = 1 | which) * p(which), which)"
+        " / Sum(p(first = 1 | which) * p(which), which)",
+        "given the coin, the tosses are independent",
+    )
+    d.equals("(LOW**2 + HIGH**2) / (LOW + HIGH)", "the coins' equal chances cancel")
+    return d.apply(simplify, "work it out")
 
 
 @derivation("If B tells us nothing, the joint factorises", given=["p(A | B) = p(A)"])

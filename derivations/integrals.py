@@ -14,7 +14,6 @@ from proofnotes import (
     drop_factors,
     expand_logs,
     round_to,
-    substitute,
 )
 
 SAMPLER = Model({D: [], draws: [D]})
@@ -31,10 +30,13 @@ def kernel(d: Derivation) -> Node:
     return d.apply(drop_factors(lam), "drop the factors without λ", label="eq-awkward-kernel")
 
 
-@derivation("Its posterior mean", given=[f"{name} = {value}" for name, value in EXAMPLE.items()])
+@derivation(
+    "The posterior mean in our example",
+    given=[f"{name} = {value}" for name, value in EXAMPLE.items()],
+)
 def exact_mean(d: Derivation) -> Node:
     d.start("Integral(lam * kernel(), (lam, 0, 1)) / Integral(kernel(), (lam, 0, 1))")
-    d.apply(substitute(EXAMPLE), "our tosses and our prior")
+    d.apply(lambda ratio: ratio.subs(EXAMPLE), "our tosses and our prior")
     return d.apply(round_to(6), "by numerical integration")
 
 

@@ -3,7 +3,7 @@
 from sympy import Symbol
 
 from derivations.predicting import next_head
-from derivations.symbols import N, lam, m
+from derivations.symbols import N, lam, m, phi
 from proofnotes import (
     Derivation,
     Distribution,
@@ -19,7 +19,6 @@ from proofnotes import (
 outcome = Symbol("y", integer=True, nonnegative=True)
 
 A_BIAS = ["0 < lam < 1"]
-LOGISTIC = "exp(phi) / (1 + exp(phi))"
 TINY = 0.01
 TINY_TOTAL = f"Integral(lam**({TINY} - 1) * (1 - lam)**({TINY} - 1), (lam, 0, 1))"
 HALDANE_POSTERIOR = "Integral(lam**(m - 1) * (1 - lam)**(N - m - 1), (lam, 0, 1))"
@@ -33,20 +32,24 @@ def information(law: str, parameter: str, last: str = "1") -> str:
 
 @derivation("The bias, from its log-odds", given=A_BIAS)
 def logistic(d: Derivation) -> Node:
+    expit = d.define("expit", "exp(phi) / (1 + exp(phi))", "the logistic function", of=phi)
     d.start("phi = log(lam / (1 - lam))")
     d.equivalent("exp(phi) = lam / (1 - lam)", "undo the logarithm")
-    return d.apply(solve_for(lam), "solve for λ", label="eq-logistic")
+    d.apply(solve_for(lam), "solve for λ")
+    d.equivalent("lam = expit(phi)", "by its name", label="eq-logistic")
+    return expit
 
 
 @derivation("A Beta prior, as a density of the log-odds")
 def in_log_odds(d: Derivation) -> Node:
-    d.start(f"Derivative(Integral(Beta(a, b).density(lam), (lam, 0, {LOGISTIC})), phi)")
+    d.use(logistic)
+    d.start("Derivative(Integral(Beta(a, b).density(lam), (lam, 0, expit(phi))), phi)")
     d.equals(
-        f"Beta(a, b).density({LOGISTIC}) * Derivative({LOGISTIC}, phi)",
+        "Beta(a, b).density(expit(phi)) * Derivative(expit(phi), phi)",
         "chain rule",
         label="eq-change-of-variable",
     )
-    d.equals(f"Beta(a, b).density({LOGISTIC}) * exp(phi) / (1 + exp(phi))**2", "quotient rule")
+    d.equals("Beta(a, b).density(expit(phi)) * exp(phi) / (1 + exp(phi))**2", "quotient rule")
     return d.equals(
         "exp(a*phi) / (beta(a, b) * (1 + exp(phi))**(a + b))",
         "write out the Beta; collect powers",
@@ -70,8 +73,9 @@ def haldane(d: Derivation) -> Node:
 
 @derivation("Haldane's prior is flat in the log-odds")
 def haldane_in_log_odds(d: Derivation) -> Node:
-    d.start(f"replace(haldane(), lam, {LOGISTIC}) * Derivative({LOGISTIC}, phi)")
-    return d.equals("1", "the slope is exactly λ(1 − λ)")
+    d.use(logistic)
+    d.start("replace(haldane(), lam, expit(phi)) * Derivative(expit(phi), phi)")
+    return d.equals("1", "the slope of expit is the very denominator")
 
 
 @derivation("Haldane's posterior after a head and a tail", given=["0 < m < N", *A_BIAS])
@@ -79,6 +83,13 @@ def haldane_posterior(d: Derivation) -> Distribution:
     d.claim(f"finite({HALDANE_POSTERIOR})", "both exponents exceed −1")
     d.start("lam**m * (1 - lam)**(N - m) / (lam * (1 - lam))")
     return d.match_kernel(lam, "a proper Beta", label="eq-haldane")
+
+
+@derivation("The mean of Haldane's posterior", given=["0 < m < N"])
+def haldane_mean(d: Derivation) -> Node:
+    d.start("Integral(lam * haldane_posterior().density(lam), (lam, 0, 1))")
+    d.apply(integrate, "a Beta integral")
+    return d.apply(simplify, "since Γ(z + 1) = z Γ(z)")
 
 
 @derivation("Haldane's posterior after only one kind of toss", given=["m = 0 or m = N"])

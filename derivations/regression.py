@@ -44,10 +44,10 @@ ANY_PRIOR = regression_model(Sigma)
 def slope(d: Derivation) -> Node:
     d.start("Sum((y[i] - (X*w)[i])**2, (i, 1, N))")
     d.equals(SQUARES, "the squared length of the residuals")
-    d.highlight("Sum((y[i] - (X*w)[i])**2, (i, 1, N))", "purple")
+    d.highlight("Sum((y[i] - (X*w)[i])**2, (i, 1, N))", "orange")
     d.start(f"Derivative({SQUARES}, w)")
     gradient = d.apply(differentiate, "multiply out, then differentiate")
-    d.highlight(SQUARES, "purple")
+    d.highlight(SQUARES, "orange")
     return gradient
 
 
@@ -57,7 +57,7 @@ def least_squares(d: Derivation) -> Node:
     d.equivalent("X.T*X*w = X.T*y", "the normal equations", label="eq-normal-equations")
     d.apply(solve_for(w), "full rank makes XᵀX invertible")
     weights = d.minimiser(SQUARES, w, "a bowl has one lowest point", label="eq-least-squares")
-    d.highlight(SQUARES, "purple")
+    d.highlight(SQUARES, "orange")
     return weights
 
 
@@ -71,24 +71,24 @@ def gaussian_mle(d: Derivation) -> Node:
     )
     d.apply(drop_terms(w), "the first term has no w")
     loss = d.apply(rescale(squares), "a negative factor swaps max and min", label="eq-gaussian-mle")
-    d.highlight(squares, "purple")
+    d.highlight(squares, "orange")
     return loss
 
 
-def penalised_loss(d: Derivation) -> Node:
+def penalised_loss(d: Derivation, label: str) -> Node:
     d.maximise("p(w | y)", over=w)
     d.proportional("p(y | w) * p(w)", w, "Bayes' rule")
     d.apply(use_model, "our likelihood and our prior")
     d.apply(keep_kernel(w), "drop the factors without w")
     d.apply(take_logs, "take logs")
-    loss = d.apply(rescale(SQUARES), "multiply by −2σ²")
-    d.highlight(SQUARES, "purple")
+    loss = d.apply(rescale(SQUARES), "multiply by −2σ²", label=label)
+    d.highlight(SQUARES, "orange")
     return loss
 
 
 @derivation("MAP is ridge regression", model=ROUND_PRIOR)
 def ridge_penalty(d: Derivation) -> Node:
-    loss = penalised_loss(d)
+    loss = penalised_loss(d, "eq-ridge-loss")
     return d.define("rho", d.coefficient(loss, "w.T*w"), "the ridge penalty", label="eq-penalty")
 
 
@@ -98,13 +98,13 @@ def ridge(d: Derivation) -> Node:
     weights = d.minimiser(
         f"{SQUARES} + rho * w.T*w", w, "set the gradient to zero", label="eq-ridge"
     )
-    d.highlight(SQUARES, "purple")
+    d.highlight(SQUARES, "orange")
     return weights
 
 
 @derivation("The penalty of any Gaussian prior", model=ANY_PRIOR)
 def general_penalty(d: Derivation) -> Node:
-    return penalised_loss(d)
+    return penalised_loss(d, "eq-general-penalty")
 
 
 @derivation("Not every Gaussian prior gives ridge", given=["positive_definite(Sigma)"])
@@ -138,7 +138,9 @@ def posterior(d: Derivation) -> Distribution:
     d.apply(use_model, "our likelihood and our prior")
     d.apply(keep_kernel(w), "drop the factors without w")
     d.apply(gather(w), "gather the powers of w")
-    return d.match_kernel(w, "complete the square", names=["mu", "S"], label="eq-weights")
+    law = d.match_kernel(w, "complete the square", names=["mu", "S"], label="eq-weights")
+    d.highlight(SQUARES, "orange")
+    return law
 
 
 @derivation("The prediction at a new input", model=ANY_PRIOR)

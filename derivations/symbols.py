@@ -2,6 +2,9 @@
 
 from sympy import Function, IndexedBase, MatrixSymbol, Symbol, symbols
 
+# The parameters of a Gamma or an inverse-Gamma prior
+alpha, beta_ = symbols("alpha beta", positive=True)
+
 # Sizes and counts
 N = Symbol("N", integer=True, positive=True)  # observations
 m = Symbol("m", integer=True, nonnegative=True)  # heads among them
@@ -54,7 +57,6 @@ chances = IndexedBase("lambda", real=True)
 
 # Other priors
 phi = Symbol("phi", real=True)  # the parameter, on another scale
-alpha, beta_ = symbols("alpha beta", positive=True)  # of a Gamma or an inverse-Gamma
 mu_0 = Symbol("mu_0", real=True)  # the mean of a normal, whose standard deviation is tau
 
 # Approximations

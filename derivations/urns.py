@@ -68,7 +68,7 @@ def many_urns(d: Derivation) -> Node:
     d.equals(
         "Integral(lam**(m + 1) * (1 - lam)**(N - m), (lam, 0, 1))"
         " / Integral(lam**m * (1 - lam)**(N - m), (lam, 0, 1))",
-        "over n, both sums are Riemann sums",
+        "each sum becomes an area",
     )
     d.apply(integrate, "two Beta integrals")
     return d.apply(simplify, "since Γ(z + 1) = z Γ(z)", label="eq-many-urns")
@@ -79,7 +79,9 @@ def new_urn(d: Derivation) -> Node:
     d.start("p(next_toss = 1 | m)")
     d.equals("p(next_toss = 1)", "no path joins it to the old draws")
     d.equals("Sum(p(next_toss = 1 | u_star) * p(u_star), u_star)", "marginalise over the new urn")
-    d.equals("Sum(u_star/n * 1/(n + 1), (u_star, 0, n))", "black has chance u/n")
+    d.equals(
+        "1/(n + 1) * Sum(u_star/n, (u_star, 0, n))", "equally likely urns, each with its chance"
+    )
     return d.equals("1/2", "the numbers up to n add to n(n + 1)/2", label="eq-new-urn")
 
 

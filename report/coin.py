@@ -34,13 +34,13 @@ def _experiment(data: dict[Any, int]) -> dict[str, Any]:
 
 
 def _update(prior: dict[Any, int], data: dict[Any, int]) -> dict[str, Any]:
-    inputs, unseen = prior | data, prior | {N: 0, m: 0}
+    inputs = prior | data
     return {
         "prior": at(Beta(a, b), prior),
         "posterior": at(coin.posterior(), inputs),
-        "prior_mean": at(coin.mean(), unseen),
+        "prior_mean": at(coin.prior_mean(), prior),
         "mean": at(coin.mean(), inputs),
-        "shift": at(coin.mean(), inputs) - at(coin.mean(), unseen),
+        "shift": at(coin.mean(), inputs) - at(coin.prior_mean(), prior),
         "variance": at(coin.variance(), inputs),
         "sd": sqrt(at(coin.variance(), inputs)),
         "prior_weight": at(coin.blend.defined("kappa"), inputs),
@@ -129,18 +129,19 @@ def updating(plot: Plot) -> None:
 @figure(
     caption=f"The posterior mean, with two standard deviations either side, as tosses mount up at "
     f"{FEW[m]} heads in every {FEW[N]}. A stronger prior holds out for longer, but gives way too.",
-    alt="Two curves rise from their prior means to the share of heads. The strong prior's curve "
-    "needs about twenty times as many tosses.",
+    alt="Two curves rise from near their prior means to the share of heads. The strong prior's "
+    "curve needs about twenty times as many tosses.",
 )
 def washing_out(ax: Axes) -> None:
-    tosses, share = np.geomspace(1, 100_000, 200), float(few["mle"])
+    batches = np.unique(np.geomspace(1, 10_000, 200).round())
+    tosses = FEW[N] * batches
     for name, prior, style in (("weak prior", WEAK, "-"), ("strong prior", STRONG, "--")):
-        inputs = prior | {N: tosses, m: share * tosses}
+        inputs = prior | {N: tosses, m: FEW[m] * batches}
         mean, sd = evaluate(coin.mean(), inputs), np.sqrt(evaluate(coin.variance(), inputs))
         ax.plot(tosses, mean, style, color="posterior", label=name)
         ax.fill_between(tosses, mean - 2 * sd, mean + 2 * sd, color="posterior", alpha=0.15, lw=0)
-    ax.axhline(share, linestyle=":", color="estimate", label="MLE")
-    ax.set(xscale="log", xlabel="tosses $N$", ylabel=r"bias $\lambda$", xlim=(1, tosses[-1]))
+    ax.axhline(float(few["mle"]), linestyle=":", color="estimate", label="MLE")
+    ax.set(xscale="log", xlabel="tosses $N$", ylabel=r"bias $\lambda$", xlim=tosses[[0, -1]])
     ax.legend(loc="lower right")
 
 

@@ -4,12 +4,13 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
+from matplotlib.axes import Axes
 from scipy import integrate, stats
 from sympy import Rational
 
 from derivations import coin, conjugate, dirichlet
 from derivations.conjugate import tallies
-from derivations.symbols import M, N, alpha, beta_, examples, mu_0, sigma, tau
+from derivations.symbols import M, N, alpha, beta_, examples, mu_0, next_toss, sigma, tau, theta
 from proofnotes import (
     BetaBinomial,
     Distribution,
@@ -20,7 +21,7 @@ from proofnotes import (
     Poisson,
     at,
 )
-from proofnotes.report import crosscheck, density, figure, table
+from proofnotes.report import crosscheck, density, draw_graph, figure, table
 
 SALES, RISK = [23, 17], Rational(1, 100)
 GAPS = [4, 12, 5]
@@ -89,6 +90,16 @@ assert long_wait["predictive"] > 2 * long_wait["plug_in"], "and make light of lo
 assert _SCALES[mu_0] < scales["mean"] < weighing["average"], "the mean must be a compromise"
 
 
+@figure(
+    caption="The graph of every model in this chapter.",
+    alt="Arrows run from theta into a box of N shaded observations, and to the next observation.",
+    size=(2.8, 1.8),
+)
+def graph(ax: Axes) -> None:
+    colours = {theta: "posterior", next_toss: "predictive"}
+    draw_graph(ax, conjugate.COUNTS, observed=[tallies], plates={tallies: N}, colours=colours)
+
+
 def _draw_pair(axes: Any, example: dict[str, Any], unknown: Any, new: Any, *labels: str) -> None:
     for role, style in (("prior", "--"), ("posterior", "-")):
         axes[0].plot(unknown, density(example[role], unknown), style, color=role, label=role)
@@ -107,8 +118,8 @@ def _draw_pair(axes: Any, example: dict[str, Any], unknown: Any, new: Any, *labe
 
 @figure(
     caption="The shop's rate of sales, and next week's demand.",
-    alt="The posterior of the rate is far narrower than its prior. The predictive is lower in the middle than the "
-    "plug-in Poisson, and higher in both tails.",
+    alt="The posterior of the rate is far narrower than its prior. The predictive is lower in the "
+    "middle than the plug-in Poisson, and higher in both tails.",
     panels=(1, 2),
 )
 def counts(axes: Any) -> None:

@@ -9,9 +9,9 @@ from scipy import optimize, special, stats
 from sympy import Rational
 
 from derivations import dirichlet
-from derivations.symbols import K, N, c, chances, counts, k, pseudo
+from derivations.symbols import D, K, N, c, chances, counts, k, next_toss, pseudo
 from proofnotes import Dirichlet, at
-from proofnotes.report import crosscheck, evaluate, figure, shades, table
+from proofnotes.report import crosscheck, draw_graph, evaluate, figure, shades, table
 
 SEEN = {"tea": 3, "coffee": 1, "cocoa": 0}
 PSEUDO_COUNT = 2
@@ -73,6 +73,16 @@ def simplex(axes: Any) -> None:
         axes[2].plot(*place, marker, color="ink", markersize=4)
 
 
+@figure(
+    caption="The past orders tell us about the next one only through the chances.",
+    alt="Arrows run from the chances to the shaded data D, and to the next order.",
+    size=(2.6, 1.6),
+)
+def graph(ax: Axes) -> None:
+    colours = {chances: "posterior", next_toss: "predictive"}
+    draw_graph(ax, dirichlet.DIE, observed=[D], colours=colours)
+
+
 @table(caption="Three predictions for the next order.")
 def predictions() -> Iterator[list[object]]:
     yield ["Drink", "Orders", "MLE", "MAP", "Bayes"]
@@ -84,6 +94,7 @@ def predictions() -> Iterator[list[object]]:
     caption="The same three predictions. The dashed line is what the prior alone would predict.",
     alt="From MLE to MAP to Bayes, the bars for tea fall and those for cocoa rise, all towards the "
     "prior's level.",
+    size=(6.4, 2.7),
 )
 def compared(ax: Axes) -> None:
     places = np.arange(len(SEEN))

@@ -1,19 +1,16 @@
 """Worked examples and pictures for the chapter on independence."""
 
-from collections.abc import Iterator
-from fractions import Fraction
-from itertools import combinations, product
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from sympy import Rational
 
 from derivations import independence
 from derivations.symbols import A, B, C, G, N, examples, inputs, theta
-from proofnotes.report import crosscheck, draw_graph, figure, table
+from proofnotes import at
+from proofnotes.report import crosscheck, draw_graph, figure
 
-BIASES = {"low": Rational(1, 10), "high": Rational(9, 10)}
+BIASES = {"low": independence.LOW, "high": independence.HIGH}
 WORDS = 30
 
 _HEAD = sum(BIASES.values()) / 2
@@ -24,25 +21,12 @@ bag = {
     "head": _HEAD,
     "both": _BOTH,
     "if_independent": _HEAD**2,
-    "second": _BOTH / _HEAD,
+    "second": at(independence.second_head(), {}),
     "variance": _VARIANCE,
 }
 numbers_needed = {"joint": 2**WORDS - 1, "naive": WORDS}
 
 assert bag["second"] > 1.5 * bag["head"], "the first head must make the second much likelier"
-
-_BITS = [(first, second, first ^ second) for first, second in product((0, 1), repeat=2)]
-
-assert all(
-    len({(row[one], row[other]) for row in _BITS}) == 4 for one, other in combinations(range(3), 2)
-), "every pair of bits must take its four values equally often"
-
-
-@table(caption="Two fair bits, and a third that says whether they differ. No other row can occur.")
-def bits() -> Iterator[list[object]]:
-    yield ["A", "B", "C", "Probability"]
-    for row in _BITS:
-        yield [*row, Fraction(1, len(_BITS))]
 
 
 @figure(
@@ -51,7 +35,7 @@ def bits() -> Iterator[list[object]]:
     alt="In the fork, arrows leave C for A and B. In the chain, they run from A to C to B. In the "
     "collider, arrows from A and from B meet at C.",
     panels=(1, 3),
-    size=(6.4, 1.9),
+    size=(6.4, 1.6),
 )
 def paths(axes: Any) -> None:
     shapes = {
@@ -69,7 +53,7 @@ def paths(axes: Any) -> None:
     caption="Naive Bayes with three features. Every path between two of them passes through the "
     "class.",
     alt="One arrow runs from the class y to each of three shaded features.",
-    size=(3.6, 2.1),
+    size=(3.2, 1.6),
 )
 def naive_graph(ax: Axes) -> None:
     draw_graph(ax, independence.NAIVE_BAYES, observed=independence.FEATURES)
@@ -81,7 +65,7 @@ def naive_graph(ax: Axes) -> None:
     alt="First, G points to each example. Second, theta does. Third, theta and each input point to "
     "that input's output. Fourth, eta points to theta, which points to each example.",
     panels=(1, 4),
-    size=(6.4, 3),
+    size=(6.4, 2.6),
     width_ratios=(1, 1, 1.75, 1),
 )
 def four_graphs(axes: Any) -> None:

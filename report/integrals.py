@@ -9,9 +9,18 @@ from scipy import optimize, stats
 from sympy import IndexedBase, Rational, Sum, Symbol, ceiling
 
 from derivations import coin, integrals
-from derivations.symbols import H, N, a, b, i, lam, m, mu_0, r, s, t, tau, theta_hat
+from derivations.symbols import D, H, N, a, b, draws, i, lam, m, mu_0, r, s, t, tau, theta_hat
 from proofnotes import at
-from proofnotes.report import Plot, crosscheck, density, evaluate, explorer, figure, table
+from proofnotes.report import (
+    Plot,
+    crosscheck,
+    density,
+    draw_graph,
+    evaluate,
+    explorer,
+    figure,
+    table,
+)
 from report.why import DEGREES
 
 GRID_SIZES = (3, 5, 10)
@@ -103,11 +112,20 @@ def methods() -> Iterator[list[object]]:
         yield [name, estimate, abs(estimate - answer)]
 
 
+@figure(
+    caption="The draws depend on the data, through the posterior, and not on each other.",
+    alt="One arrow runs from the shaded data D into a box of t draws.",
+    size=(2.4, 1.8),
+)
+def graph(ax: Axes) -> None:
+    draw_graph(ax, integrals.SAMPLER, observed=[D], plates={draws: t}, colours={draws: "posterior"})
+
+
 def _running_errors() -> Any:
     """The error of many runs after each draw. For speed, the draws come from a fine grid."""
     middles, chances = _on_grid(len(_BIASES))
-    draws = np.random.default_rng(0).choice(middles, (REPEATS, DRAWS), p=chances)
-    return draws.cumsum(axis=1) / np.arange(1, DRAWS + 1) - answer
+    runs = np.random.default_rng(0).choice(middles, (REPEATS, DRAWS), p=chances)
+    return runs.cumsum(axis=1) / np.arange(1, DRAWS + 1) - answer
 
 
 @figure(
@@ -120,9 +138,7 @@ def error(ax: Axes) -> None:
     errors, counts = _running_errors(), np.arange(1, DRAWS + 1)
     ax.plot(counts, np.abs(errors[0]), color="data", linewidth=0.7, alpha=0.7, label="one run")
     shown = np.unique(np.geomspace(1, DRAWS, 16).round().astype(int))
-    ax.plot(
-        counts, evaluate(_STANDARD_ERROR, {t: counts}), color="posterior", label="standard error"
-    )
+    ax.plot(counts, evaluate(_STANDARD_ERROR, {t: counts}), color="ink", label="standard error")
     typical = np.sqrt(np.mean(errors[:, shown - 1] ** 2, axis=0))
     ax.plot(shown, typical, "o", color="estimate", label="root mean square of all runs")
     ax.set(xscale="log", yscale="log", xlabel="draws $t$", ylabel="error", ylim=(3e-4, 0.2))
@@ -141,7 +157,7 @@ def running(plot: Plot) -> None:
     plot.slider(so_far, 1, DRAWS, start=DRAWS, log=True, label="draws so far", play=True)
     plot.let({drawn: _RUN.round(4).tolist()})
     margin = 2 * _STANDARD_ERROR
-    plot.band(answer - margin, answer + margin, "two standard errors", colour="posterior")
+    plot.band(answer - margin, answer + margin, "two standard errors", colour="truth")
     plot.curve(answer, "exact", colour="truth", dashed=True)
     plot.curve(Sum(drawn[i], (i, 1, t)) / t, "estimate", colour="estimate", until=so_far)
     plot.readout(Sum(drawn[i], (i, 1, so_far)) / so_far, "estimate", digits=4)

@@ -18,6 +18,7 @@ from proofnotes import (
     NegativeBinomial,
     Normal,
     Poisson,
+    StudentT,
 )
 from proofnotes.report import table
 
@@ -40,5 +41,6 @@ def distributions() -> Iterator[list[object]]:
         ("Gamma", Gamma(alpha, beta_), theta),
         ("Inverse-Gamma", InverseGamma(alpha, beta_), theta),
         ("Normal", Normal(mu_0, tau**2), theta),
+        ("Student's t", StudentT(Symbol("nu"), mu_0, tau**2), _Y),
     ):
         yield [name, law.density(value), law.written_out(value)]

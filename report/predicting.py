@@ -48,7 +48,7 @@ assert ahead["bayes_sd"] > 1.5 * ahead["plug_in_sd"], "the predictive must be cl
     caption="The coin's model. The past heads m are observed, and so shaded. The next toss and the "
     "number of future heads h depend on them only through the bias λ.",
     alt="Arrows lead from the bias to the past heads, to the next toss and to the future heads.",
-    size=(3.6, 1.9),
+    size=(3.2, 1.6),
 )
 def graph(ax: Axes) -> None:
     positions = {lam: (1, 0), m: (0, -1), next_toss: (1, -1), h: (2, -1)}
@@ -78,6 +78,11 @@ def pseudo_counts() -> Iterator[list[object]]:
         yield [Beta(heads, tails), f"{heads:g}", f"{tails:g}", chance, float(chance)]
 
 
+def _mle(tosses: int, heads: int) -> Any:
+    case = {0: coin.mle_no_heads, tosses: coin.mle_all_heads}.get(heads, coin.mle)
+    return evaluate(case(), {N: tosses, m: heads})
+
+
 @figure(
     caption=f"Three predictions of the next head, along one simulated run of a coin with bias "
     f"{TRUE_BIAS}. The prior is Beta({SIMULATED_PRIOR[a]}, {SIMULATED_PRIOR[b]}).",
@@ -85,14 +90,14 @@ def pseudo_counts() -> Iterator[list[object]]:
     "the three lines cannot be told apart.",
 )
 def converging(ax: Axes) -> None:
-    heads = np.cumsum(np.random.default_rng(2).random(1000) < TRUE_BIAS)
-    tosses = np.arange(1, len(heads) + 1)
+    tosses = np.unique(np.geomspace(1, 1000, 150).round().astype(int))
+    heads = np.cumsum(np.random.default_rng(2).random(tosses[-1]) < TRUE_BIAS)[tosses - 1]
     inputs = SIMULATED_PRIOR | {N: tosses, m: heads}
     ax.axhline(TRUE_BIAS, color="truth", linewidth=1, label="true bias")
-    ax.plot(tosses, evaluate(coin.mle(), inputs), ":", color="likelihood", label="MLE")
+    ax.plot(tosses, list(map(_mle, tosses, heads)), ":", color="estimate", label="MLE")
     ax.plot(tosses, evaluate(predicting.plug_in(), inputs), "--", color="estimate", label="MAP")
     ax.plot(tosses, evaluate(predicting.next_head(), inputs), color="predictive", label="Bayes")
-    ax.set(xscale="log", xlabel="tosses $N$", ylabel="chance of a head", xlim=(1, len(tosses)))
+    ax.set(xscale="log", xlabel="tosses $N$", ylabel="chance of a head", xlim=(1, tosses[-1]))
     ax.legend()
 
 

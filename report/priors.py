@@ -15,14 +15,13 @@ from proofnotes.report import crosscheck, density, evaluate, figure, table
 
 NEAR_EVEN, WIDE = 1, 10  # log-odds: the middle of the scale, and a rival's whole range
 EXPERIMENTS = [{N: 3, m: 3}, {N: 10, m: 7}, {N: 100, m: 70}]
-TINY_PSEUDO_COUNT = priors.TINY
 EDGE = Rational(1, 1000)
 
 _JEFFREYS = dict(zip((a, b), priors.jeffreys().parameters, strict=True))
 _PRIORS = {"uniform": {a: 1, b: 1}, "Jeffreys": {each: at(_JEFFREYS[each], {}) for each in (a, b)}}
-_BIAS_AT = priors.logistic().right
+_BIAS_AT = priors.logistic()
 
-tiny = at(Beta(a, b), {a: priors.TINY, b: priors.TINY})
+tiny = Beta(priors.TINY, priors.TINY)
 middle = {
     "low": at(_BIAS_AT, {phi: -NEAR_EVEN}),
     "high": at(_BIAS_AT, {phi: NEAR_EVEN}),
@@ -82,7 +81,7 @@ def predictions() -> Iterator[list[object]]:
             evaluate(predicting.next_head(), each | data) for each in _PRIORS.values()
         )
         is_proper = 0 < data[m] < data[N]
-        haldane = evaluate(predicting.next_head(), data | {a: 0, b: 0}) if is_proper else "none"
+        haldane = evaluate(priors.haldane_mean(), data) if is_proper else "none"
         yield [f"{data[m]} in {data[N]}", haldane, jeffreys, uniform]
 
 

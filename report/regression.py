@@ -91,8 +91,8 @@ def _draw_data(ax: Axes) -> None:
 
 
 @figure(
-    caption=f"A polynomial of degree {CURVE_POINTS - 1}, fitted to {CURVE_POINTS} points by least "
-    "squares.",
+    caption=f"A polynomial of degree {CURVE_POINTS - 1}, fitted to {CURVE_POINTS} points with no "
+    "penalty. It has no error at the points, and is wild between and beyond them.",
     alt="The fitted curve passes through every point, wobbles between them, and shoots off the "
     "picture just beyond the first and the last.",
 )
@@ -130,7 +130,7 @@ def ridge_path(ax: Axes) -> None:
     "of its centre.",
     alt="The prior is a wide circle round the origin. The likelihood and the posterior are narrow "
     "tilted ellipses, the posterior a little smaller and nearer the origin.",
-    size=(5.2, 3.8),
+    size=(5.2, 3.2),
 )
 def weight_space(ax: Axes) -> None:
     angles = np.linspace(0, 2 * np.pi, 200)

@@ -55,7 +55,7 @@ assert few["chances"][0] == few["chances"][-1] == 0, "both colours rule out the 
 @figure(
     caption="One urn lies behind the past draws and the next one.",
     alt="Arrows run from the urn u to the shaded count m, and to the next draw.",
-    size=(3, 2.1),
+    size=(2.6, 1.6),
 )
 def graph(ax: Axes) -> None:
     draw_graph(ax, urns.ONE_URN, observed=[m], colours={u: "posterior", next_toss: "predictive"})

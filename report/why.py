@@ -8,9 +8,9 @@ from matplotlib.axes import Axes
 from scipy import stats
 
 from derivations import coin, regression, why
-from derivations.symbols import N, Sigma, X, a, b, m, sigma, x_star, y
+from derivations.symbols import D, N, Sigma, X, a, b, m, next_target, sigma, theta, x_star, y
 from proofnotes import at
-from proofnotes.report import crosscheck, evaluate, figure, table
+from proofnotes.report import crosscheck, draw_graph, evaluate, figure, table
 
 POINTS, NOISE_SD = 12, 0.2
 PRIOR_SD, DECAY = 10, 0.8  # of the constant term, and from each power to the next
@@ -118,6 +118,18 @@ def fitted(axes: Any) -> None:
         _draw_data(ax)
         ax.set(title=f"degree {degree}")
     axes[0].set(ylabel="$y$")
+
+
+@figure(
+    caption="The parameters give rise to the old data, shaded because we have seen them, and to "
+    "the next observation. Nothing else joins the two.",
+    alt="Arrows run from theta to the shaded data D, and to the next observation.",
+    size=(2.6, 1.6),
+)
+def graph(ax: Axes) -> None:
+    draw_graph(
+        ax, why.ANY_MODEL, observed=[D], colours={theta: "posterior", next_target: "predictive"}
+    )
 
 
 @figure(

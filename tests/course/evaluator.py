@@ -30,15 +30,17 @@ FUNCTIONS = {
     "diag": lambda column: np.diag(np.ravel(column)),
 }
 CONSTANTS = {"pi": np.pi, "e": np.e, "oo": np.inf}
+ROUNDING = 1e-12
 COMPARISONS = {
-    "=": lambda left, right: np.allclose(left, right, rtol=1e-7, atol=1e-12),
+    "=": lambda left, right: np.allclose(left, right, rtol=1e-7, atol=ROUNDING),
     "!=": operator.ne,
     "<": operator.lt,
-    "<=": operator.le,
+    "<=": lambda left, right: left <= right + ROUNDING,
     ">": operator.gt,
-    ">=": operator.ge,
+    ">=": lambda left, right: left >= right - ROUNDING,
 }
 LARGEST_SIZE = 5
+VALUES = range(1, LARGEST_SIZE + 1)  # of a variable whose range is not given
 
 
 def value(node, point):
@@ -54,8 +56,7 @@ def _value(node, point):
         return lambda x: value(binder.body, point | {binder.variable: x})
 
     def indices(binder):
-        ends = (of(binder.lower), of(binder.upper)) if binder.lower else (1, LARGEST_SIZE)
-        return range(int(ends[0]), int(ends[1]) + 1)
+        return range(int(of(binder.lower)), int(of(binder.upper)) + 1) if binder.lower else VALUES
 
     match node:
         case tree.Number(number):
@@ -85,7 +86,7 @@ def _value(node, point):
             return np.eye(int(of(size)))
         case tree.Zeros(rows, columns):
             return np.zeros((int(of(rows)), int(of(columns))))
-        case tree.Sum():
+        case tree.Sum() | tree.Integral(lower=None):
             return sum(map(along(node), indices(node)))
         case tree.Product():
             return np.prod(list(map(along(node), indices(node))))
@@ -115,11 +116,14 @@ def _value(node, point):
 
 
 def _some_positive_function(node, point):
-    """What holds with an arbitrary function in place of each p(...) holds for the real ones."""
+    """An arbitrary function in place of each p(...), with a total of 1 in its first variable."""
     applied = isinstance(node, tree.Apply)
     seed = zlib.crc32(repr(node.function if applied else node).encode())
-    inputs = [value(each, point) for each in (node.args if applied else free_variables(node))]
-    return 0.5 + 0.4 * np.sin(seed + sum(np.sum(each) for each in inputs))
+    first, *others = (
+        np.sum(value(each, point)) for each in (node.args if applied else free_variables(node))
+    )
+    weights = 0.5 + 0.4 * np.sin(seed + sum(others) + np.append(first, VALUES))
+    return weights[0] / weights[1:].sum()
 
 
 def points(claim, given, count, varying=()):

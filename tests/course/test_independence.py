@@ -12,6 +12,12 @@ def test_the_bag_of_two_coins():
     assert worked.bag["both"] - worked.bag["if_independent"] == worked.bag["variance"]
 
 
+def test_the_counterexample_to_mutual_independence_is_the_one_that_the_text_describes():
+    (line,) = independence.pairwise.record().lines
+    rows = {(str(a), str(b), str(a ^ b), "1/4") for a in (0, 1) for b in (0, 1)}
+    assert set(line.counterexample.table_rows) == rows
+
+
 @pytest.mark.parametrize(
     "pitfall", [independence.pairwise, independence.only_given_theta, independence.explaining_away]
 )
