@@ -78,7 +78,7 @@ def materials():
             "awkward",
             f"Title {SIGNS}",
             line("a", "b", f"Reason {SIGNS}", kind=Kind.ASSUMED, status=None),
-            line(None, "c", "a reason that goes on " * 9, conditions=(formula("c > 7"),)),
+            line(None, "c", "a reason that goes on " * 9),
         ),
         derivation(
             "wide",

@@ -9,6 +9,7 @@ from pypdf import PdfReader
 from proofnotes.errors import ProofnotesError, SetupError
 from proofnotes.publishing.handouts import planning as handouts
 from proofnotes.publishing.pages.filling import fill
+from proofnotes.publishing.palette import LIGHT
 from proofnotes.publishing.settings import load_settings
 from proofnotes.publishing.toolchain import find_toolchain
 from tests.printing.awkward import COURSE, SIGNS, materials, publish
@@ -83,7 +84,7 @@ def test_unchecked_and_false_lines_say_so(pdfs):
     assert has(pdfs[DERIVATIONS], "Assumed: Reason")
     assert has(pdfs[DERIVATIONS], "False: tempting")
     assert has(pdfs[DERIVATIONS], "Counterexample. Take N = 2, m = 1.")
-    assert has(pdfs[DERIVATIONS], "For c > 7.")
+    assert text_of(pdfs[DERIVATIONS]).count("When") == 5  # once for each derivation
     marks = [alt for kind, alt in tags(pdfs[DERIVATIONS]) if kind == "/Figure"]
     assert marks[:3] == ["definition", "proved", "tested numerically"]
 
@@ -114,8 +115,9 @@ def test_colours_are_kept_and_figures_are_vectors(pdfs):
         found = (c for _, _, page in characters(pdfs[name]) for c in page)
         return {bytes(round(255 * part) for part in c["non_stroking_color"]).hex() for c in found}
 
-    assert {"0068b0", "b05a00", "008080"} <= colours(FORMULAS)
-    assert "00785a" in colours(DERIVATIONS)
+    blue, orange, green = (LIGHT.colours[name][1:] for name in ("blue", "orange", "green"))
+    assert {blue, orange, "008080"} <= colours(FORMULAS)
+    assert green in colours(DERIVATIONS)
     assert not any(page.images for page in PdfReader(BytesIO(pdfs[WHOLE])).pages)
 
 

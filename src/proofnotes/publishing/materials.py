@@ -45,7 +45,10 @@ class ExplorerRecord:
 
 @dataclass(frozen=True)
 class CrosscheckRecord:
-    """An end-to-end numeric check of the derivation named in `of`, by a separate method."""
+    """An end-to-end numeric check of the derivation named in `of`, by a separate method.
+
+    Of `count` pairs of values that were compared, this is the pair that differs most.
+    """
 
     of: str
     quantity: str
@@ -54,6 +57,7 @@ class CrosscheckRecord:
     independent: float
     tolerance: float
     source: Source
+    count: int = 1
 
 
 Material = (

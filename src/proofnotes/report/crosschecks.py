@@ -46,9 +46,8 @@ class Crosscheck(Placeable):
                 f"The tolerance {self.tolerance:g} exceeds the value {first:.3g}, so this check "
                 "shows nothing. Tighten it, or compare logarithms."
             )
-        return CrosscheckRecord(
-            self.of.name, self.quantity, self.method, first, second, self.tolerance, self.source
-        )
+        words = (self.of.name, self.quantity, self.method)
+        return CrosscheckRecord(*words, first, second, self.tolerance, self.source, derived.size)
 
     def _error(self, message: str) -> ProofnotesError:
         return ProofnotesError(message, self.source)

@@ -1,5 +1,6 @@
 """What the tool places on a page, as calls to the functions in assets/notes.typ."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -89,7 +90,7 @@ class Placer:
         path = staged_path(PICTURES, record.light_svg, ".svg")
         self.files[path] = record.light_svg
         return _captioned(
-            target, record.caption, call("picture", call("image", f"/{path}", alt=record.alt))
+            target, record.caption, call("plotted", call("image", f"/{path}", alt=record.alt))
         )
 
     def _derivation(self, derivation: Derivation) -> Code:
@@ -106,12 +107,12 @@ class Placer:
 
     def _line(self, derivation: Derivation, index: int) -> dict[str, object]:
         line, target = derivation.record.lines[index], derivation.numbers.get(index)
-        note = _optional(wording.own_conditions(line, derivation))
+        note = None
         if found := line.counterexample:
             drawn = (
                 _table(wording.joint_header(found), found.table_rows) if found.table_rows else None
             )
-            note = call("counterexample", note, _content(wording.counterexample(found)), drawn)
+            note = call("counterexample", _content(wording.counterexample(found, line)), drawn)
         return {
             "left": _formula(line.left, "line") if line.left and not line.continues else None,
             "right": _formula(wording.right_side(line), "line"),
@@ -204,8 +205,12 @@ def _captioned(target: Target, caption: str, body: Code, above: bool = False) ->
 
 
 def _table(header: Sequence[Cell], rows: Sequence[Sequence[Cell]]) -> Code:
+    # Full-size fractions suit a table of formulas, and only make a table of numbers tall.
+    formulas = (cell for row in rows for cell in row if isinstance(cell, Printed))
+    is_roomy = any(re.search(r"\\frac\{(?![\d.]+\}\{[\d.]+\})", each.latex) for each in formulas)
+
     def cells(row: Sequence[Cell]) -> list[dict[str, Code]]:
-        return [{"body": _content([cell], "cell-maths")} for cell in row]
+        return [{"body": _content([cell], "cell-maths" if is_roomy else "maths")} for cell in row]
 
     aligns = list(map(Code, wording.alignments(header, rows)))
     return call("tabular", aligns, [cells(header)], list(map(cells, rows)))

@@ -47,12 +47,7 @@ def right_side(line: LineRecord) -> Printed:
 
 
 def given(conditions: Sequence[Printed]) -> Phrase:
-    return ["For ", *_listed(conditions), "."] if conditions else []
-
-
-def own_conditions(line: LineRecord, derivation: Derivation) -> Phrase:
-    """The conditions of a line that the derivation's heading does not already give."""
-    return given([each for each in line.conditions if each not in derivation.record.conditions])
+    return ["When ", *listed(conditions), "."] if conditions else []
 
 
 def rests_on(derivation: Derivation) -> str:
@@ -69,13 +64,17 @@ def flag(line: LineRecord) -> str:
     return FLAGS.get(mark_of(line), "")
 
 
-def counterexample(record: CounterexampleRecord) -> Phrase:
-    points = [_listed(point) for point in record.points if point]
-    if len(points) > 1:
-        return ["Compare ", *points[0], " with ", *points[1], f". {sides_words(record)}"]
+def counterexample(record: CounterexampleRecord, line: LineRecord) -> Phrase:
+    sides = sides_words(record, line)
+    if len(record.points) > 1:
+        shared = [each for each in record.points[0] if each in record.points[1]]
+        first, second = (listed(e for e in point if e not in shared) for point in record.points)
+        opening = ["Take ", *listed(shared), ", and compare "] if shared else ["Compare "]
+        return [*opening, *first, " with ", *second, f". {sides}"]
+    points = [listed(point) for point in record.points if point]
     joint = "the joint distribution below" if record.table_rows else ""
     taken = [*points[0], joint and f" in {joint}"] if points else [joint]
-    return ["Take ", *taken, f". {sides_words(record)}"] if any(taken) else [sides_words(record)]
+    return ["Take ", *taken, f". {sides}"] if any(taken) else [sides]
 
 
 def joint_header(record: CounterexampleRecord) -> Phrase:
@@ -83,7 +82,7 @@ def joint_header(record: CounterexampleRecord) -> Phrase:
     return header[: len(record.table_rows[0])]
 
 
-def _listed(items: Iterable[Printed]) -> Phrase:
+def listed(items: Iterable[Printed]) -> Phrase:
     return [part for item in items for part in (",\N{EN SPACE}", item)][1:]
 
 

@@ -60,10 +60,14 @@ def fill(settings: Settings, materials: Materials) -> Notes:
     pages = [each.page for each in filled]
     _resolve(_number(settings, filled), pages, publication.hides_solutions)
     ledger = publication.ledger(pages)
-    sheet = formula_sheet(ledger, pages)
+    sheets = []
     for piece in (piece for page in pages for piece in walk(page.body)):
-        if isinstance(piece, Ledger | FormulaSheet):
-            vars(piece).update(vars(ledger if isinstance(piece, Ledger) else sheet))
+        if isinstance(piece, Ledger):
+            vars(piece).update(vars(ledger))
+        elif isinstance(piece, FormulaSheet):
+            piece.chapters = formula_sheet(ledger, pages, piece.numbered).chapters
+            sheets.append(piece)
+    sheet = sheets[0] if sheets else formula_sheet(ledger, pages)
     return Notes(pages, ledger, sheet, settings.macros, settings.draft)
 
 

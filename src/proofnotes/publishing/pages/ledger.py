@@ -93,18 +93,20 @@ def _derivations(page: Page) -> Iterator[Derivation]:
     return (piece for piece in walk(page.body) if isinstance(piece, Derivation))
 
 
-def formula_sheet(ledger: Ledger, pages: list[Page]) -> FormulaSheet:
+def formula_sheet(ledger: Ledger, pages: list[Page], numbered: bool = False) -> FormulaSheet:
     solutions = [each for page in pages for each in walk(page.body) if isinstance(each, Solution)]
     answers = {id(piece) for solution in solutions for piece in walk(solution.body)}
+
+    def belongs(derivation: Derivation) -> bool:
+        is_wanted = bool(derivation.numbers) or not numbered
+        return is_wanted and bool(derivation.record.statement) and id(derivation) not in answers
+
     chapters = [
-        Chapter(
-            chapter.target,
-            [d for d in chapter.derivations if d.record.statement and id(d) not in answers],
-        )
+        Chapter(chapter.target, list(filter(belongs, chapter.derivations)))
         for chapter in ledger.chapters
         if chapter.target
     ]
-    return FormulaSheet([chapter for chapter in chapters if chapter.derivations])
+    return FormulaSheet([chapter for chapter in chapters if chapter.derivations], numbered)
 
 
 def ledger_json(notes: Notes, **about: Any) -> bytes:

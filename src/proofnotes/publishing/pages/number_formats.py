@@ -11,6 +11,7 @@ DEFAULT_DIGITS = 3
 MOST_DIGITS = 50
 # Outside these powers of ten, a number is written as 1.2 × 10^k.
 PLAIN_EXPONENTS = range(-4, 7)
+GROUPED_FROM = 10_000
 
 
 def format_number(
@@ -57,9 +58,12 @@ def _fraction(value: Fraction | float) -> Printed:
         )
     if value.denominator == 1:
         return _plain(Decimal(value.numerator))
-    top = _plain(Decimal(value.numerator))
-    bottom = value.denominator
-    return Printed(f"{top.latex}/{bottom}", f"{top.spoken} over {bottom}", f"{top.text}/{bottom}")
+    top, bottom = _plain(Decimal(value.numerator)), _plain(Decimal(value.denominator))
+    return Printed(
+        f"{top.latex}/{bottom.latex}",
+        f"{top.spoken} over {bottom.spoken}",
+        f"{top.text}/{bottom.text}",
+    )
 
 
 def _significant(number: Fraction, digits: int | None) -> Printed:
@@ -80,5 +84,7 @@ def _significant(number: Fraction, digits: int | None) -> Printed:
 
 
 def _plain(number: Decimal) -> Printed:
-    written = f"{number:f}"
-    return Printed(written, written.replace("-", "minus "), written.replace("-", "−"))
+    written = f"{number:,f}" if abs(number) >= GROUPED_FROM else f"{number:f}"
+    return Printed(
+        written.replace(",", "{,}"), written.replace("-", "minus "), written.replace("-", "−")
+    )

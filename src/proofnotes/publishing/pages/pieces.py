@@ -192,9 +192,13 @@ class Ledger:
 
 @dataclass
 class FormulaSheet:
-    """The derivations that have a `record.statement`, apart from those in solutions."""
+    """The derivations that have a `record.statement`, apart from those in solutions.
+
+    With `numbered`, only those that have a numbered line.
+    """
 
     chapters: list[Chapter] = field(default_factory=list)
+    numbered: bool = False
 
 
 Piece = (

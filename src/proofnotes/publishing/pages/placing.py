@@ -96,8 +96,8 @@ class Placer:
     def ledger(self) -> str:
         return self._place("ledger()", pieces.Ledger())
 
-    def formula_sheet(self) -> str:
-        return self._place("formula_sheet()", pieces.FormulaSheet())
+    def formula_sheet(self, *, numbered: bool = False) -> str:
+        return self._place("formula_sheet()", pieces.FormulaSheet(numbered=numbered))
 
     def _formula(self, name: str, printed: Printed | None, display: bool, label: str | None) -> str:
         if printed is None:

@@ -1,5 +1,6 @@
 """The words in which every format reports verdicts, so that they promise the same everywhere."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Iterable
@@ -22,6 +23,7 @@ MEANINGS = {
     "refuted": "False: there is a counterexample.",
 }
 DRAFT_STAMP = "Draft: lines marked undecided have not been confirmed."
+MOST_CROSSCHECK_DIGITS = 6
 
 
 def mark_of(line: LineRecord) -> str:
@@ -59,25 +61,42 @@ def tally(lines: Iterable[LineRecord]) -> dict[str, int]:
     return {mark: counts[mark] for mark in MEANINGS if counts[mark]}
 
 
-def sides_words(example: CounterexampleRecord) -> str:
+def sides_words(example: CounterexampleRecord, line: LineRecord) -> str:
     """What the two sides come to at a counterexample, and the slip behind it."""
-    left, right = (
-        value if value in ("diverges", "holds", "fails") else f"is {value}"
-        for value in (example.left, example.right)
-    )
     slip = f" {_opening(example.slip)}." if example.slip else ""
+    match example.left, example.right:
+        case "false", "true":
+            return f"The statement is then false.{slip}"
+        case "diverges", "finite":
+            return f"It diverges.{slip}"
+        case value, "diverges" if line.relation is None:
+            return f"It is finite{'' if value == 'finite' else f', and comes to {value}'}.{slip}"
+    left, right = (
+        value if value == "diverges" else f"is {value}" for value in (example.left, example.right)
+    )
     opening = "At the first, the" if len(example.points) > 1 else "The"
     return f"{opening} left side {left}, and the right side {right}.{slip}"
 
 
 def crosscheck_words(record: CrosscheckRecord) -> str:
+    quantity, method = _opening(record.quantity), record.method.rstrip(".")
+    if record.count > 1:
+        bound = format_number(float(record.tolerance)).text
+        closely = f"to within {bound}" if record.tolerance else "exactly"
+        return f"{quantity}: all {record.count} values are confirmed {closely} ({method})."
     derived, independent = (
-        format_number(float(value), digits=6).text for value in (record.derived, record.independent)
+        format_number(float(value), digits=_digits_supported(record)).text
+        for value in (record.derived, record.independent)
     )
-    return (
-        f"{_opening(record.quantity)}: {derived} from the derivation, and {independent} "
-        f"independently ({record.method.rstrip('.')})."
-    )
+    return f"{quantity}: {derived} from the derivation, and {independent} independently ({method})."
+
+
+def _digits_supported(record: CrosscheckRecord) -> int:
+    """Digits beyond the tolerance would only show a simulation's noise."""
+    if not (record.derived and record.tolerance):
+        return MOST_CROSSCHECK_DIGITS
+    size, noise = (math.floor(math.log10(abs(e))) for e in (record.derived, record.tolerance))
+    return max(2, min(MOST_CROSSCHECK_DIGITS, size - noise + 1))
 
 
 def _opening(words: str) -> str:

@@ -72,9 +72,8 @@ class Placer:
         line = derivation.record.lines[index]
         self.marks.add(mark_of(line))
         shown_left = _formula(line.left, "line") if line.left and not line.continues else ""
-        conditions = _phrase(wording.own_conditions(line, derivation))
         said = f"<b>{wording.flag(line)}</b> " if wording.flag(line) else ""
-        said += escape(line.reason) + (_element("span", "given", conditions) if conditions else "")
+        said += escape(line.reason)
         parts = [
             _element("div", "left", shown_left),
             _element("div", "right", _formula(wording.right_side(line), "line")),
@@ -82,7 +81,7 @@ class Placer:
             _element("div", "end", _number(derivation.numbers.get(index)) + mark(mark_of(line))),
         ]
         if found := line.counterexample:
-            words = f"<p><b>Counterexample.</b> {_phrase(wording.counterexample(found))}</p>"
+            words = f"<p><b>Counterexample.</b> {_phrase(wording.counterexample(found, line))}</p>"
             joint = (
                 _table(wording.joint_header(found), found.table_rows) if found.table_rows else ""
             )

@@ -56,7 +56,9 @@
 })
 
 #let contents() = {
-  show outline.entry.where(level: 1): set block(above: 1.1em)
+  set text(size: 9.5pt)
+  show outline.entry: set block(above: 0.55em)
+  show outline.entry.where(level: 1): set block(above: 1.05em, sticky: true)
   show outline.entry.where(level: 1): set text(weight: "bold")
   show outline.entry.where(level: 1): set outline.entry(fill: none)
   show link: set text(fill: colour("ink"))

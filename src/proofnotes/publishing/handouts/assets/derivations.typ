@@ -25,7 +25,7 @@
   let shared = calc.max(0pt, ..short.map(chain => chain.left))
   chains.map(chain => {
     if suits(chain, shared) and chain.left > 0pt { return shared }
-    let limit = if chain.length == 1 { room } else { 0.42 * room }
+    let limit = if chain.length == 1 { room } else { 0.3 * room }
     let stays = chain.left <= limit and chain.left + chain.right <= room
     if stays or chain.left <= 0.15 * room { chain.left } else { indent.to-absolute() }
   })

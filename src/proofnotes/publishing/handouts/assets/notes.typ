@@ -62,6 +62,9 @@
   sized(factor * wanted.width, factor * wanted.height)
 }))
 
+// A figure that the tool drew has type as large as the text's, which would be too loud.
+#let plotted(drawn) = context picture(drawn, width: 0.8 * measure(drawn).width)
+
 #let captioned(name, caption, body, id: none, above: false) = {
   let words = if name != none { titled(accent-colour, name) + h(0.7em) } + caption
   show figure: set block(breakable: above, spacing: 1.5em)
@@ -156,8 +159,7 @@
   ),
 )
 
-#let counterexample(conditions, words, joint) = {
-  if conditions != none { conditions + " " }
+#let counterexample(words, joint) = {
   titled(colour("red"), "Counterexample.") + " " + words + joint
 }
 
