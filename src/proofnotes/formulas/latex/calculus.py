@@ -4,11 +4,11 @@ from proofnotes.errors import FormulaError
 from proofnotes.formulas import tree
 from proofnotes.formulas.latex import vocabulary as known
 from proofnotes.formulas.latex.grammar import Grammar
-from proofnotes.formulas.latex.items import Cursor, Item, Items, Kind, has, spell, split, unbraced
+from proofnotes.formulas.latex.items import Cursor, Item, Items, Kind, has, is_single, spell, split, unbraced
 from proofnotes.formulas.latex.nesting import DEEPEST, TOO_DEEP
 from proofnotes.formulas.latex.scope import Prefix, Reach
 from proofnotes.formulas.latex.scripts import read_scripts, variable_from
-from proofnotes.formulas.latex.sketch import Optimum, OverRegion, Subscripted, name_of, named
+from proofnotes.formulas.latex.sketch import Optimum, OverRegion, Subscripted, Use, name_of, named
 from proofnotes.formulas.tree import Node, Variable
 
 _ONE = tree.number(1)
@@ -68,7 +68,8 @@ def _ranged(grammar: Grammar, cursor: Cursor, operator: type[tree.Ranged]) -> Pr
         return body
 
     reach = Reach.SUM if operator is tree.Sum else Reach.PRODUCT
-    return Prefix(operator.__name__, reach, build, name_of(variables[0]) if variables else None)
+    index = name_of(variables[0]) if variables else None
+    return Prefix(operator.__name__, reach, build, index, upper)
 
 
 def _integral(grammar: Grammar, cursor: Cursor) -> Node | Prefix:
@@ -176,8 +177,8 @@ def _optimum(grammar: Grammar, cursor: Cursor, sign: str) -> Node | Prefix:
     return Prefix(sign[1:], Reach.TERM, lambda body, _: Optimum(body, variable, sense, place))
 
 
-def leibniz(grammar: Grammar, top: Items, bottom: Items) -> Node | Prefix | None:
-    """The derivative that a fraction stands for, if it stands for one."""
+def leibniz(grammar: Grammar, top: Items, bottom: Items, after: Cursor) -> Node | Prefix | None:
+    """The derivative that a fraction stands for, if any; in dg/dx (a), at the point `after` it."""
     if not top or len(bottom) < 2 or top[0].text not in _DIFFERENTIALS:
         return None
     if bottom[0].text != top[0].text or bottom[1].kind not in (Kind.LETTER, Kind.GROUP):
@@ -208,7 +209,12 @@ def leibniz(grammar: Grammar, top: Items, bottom: Items) -> Node | Prefix | None
     values = set(grammar.values)
     body = grammar.expression(cursor.rest())
     grammar.values = values if name_of(body) else grammar.values
-    return operator.build(body, named("d"))
+    point = after.peek()
+    if not (name_of(body) and point.bracket == "(" and is_single(point.inside)):
+        return operator.build(body, named("d"))
+    if top[0].text != "d" or len(steps) > 1:
+        raise FormulaError("cannot read a partial derivative at a point; use an evaluation bar")
+    return Use(named(name_of(body) or ""), (grammar.expression(after.next().inside),), (), order)
 
 
 def _order(items: Items) -> int:

@@ -54,7 +54,7 @@ def _read(grammar: Grammar, cursor: Cursor) -> Node | Prefix:
     match item.sign:
         case r"\frac":
             top, bottom = unbraced(cursor.next()), unbraced(cursor.next())
-            derivative = calculus.leibniz(grammar, top, bottom)
+            derivative = calculus.leibniz(grammar, top, bottom, cursor)
             return derivative or tree.Div(grammar.expression(top), grammar.expression(bottom))
         case r"\binom":
             return tree.Call("binomial", (grammar.argument(cursor), grammar.argument(cursor)))

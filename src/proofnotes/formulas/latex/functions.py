@@ -7,9 +7,9 @@ from proofnotes.formulas import tree
 from proofnotes.formulas.latex import vocabulary as known
 from proofnotes.formulas.latex.arguments import comparison, is_list, phrase, read_arguments
 from proofnotes.formulas.latex.grammar import Grammar
-from proofnotes.formulas.latex.items import Cursor, Items, Kind, has, spell, split
+from proofnotes.formulas.latex.items import Cursor, Items, Kind, has, spell, split, unbraced
 from proofnotes.formulas.latex.scope import Prefix, Reach
-from proofnotes.formulas.latex.scripts import read_indices, read_scripts
+from proofnotes.formulas.latex.scripts import raised, read_indices, read_scripts
 from proofnotes.formulas.latex.sketch import MomentUnder, Use, named
 from proofnotes.formulas.tree import Node
 
@@ -40,7 +40,7 @@ def read_function(grammar: Grammar, cursor: Cursor, sign: str) -> Node | Prefix 
         inside = cursor.next().inside
         if len(inside) == 1 and inside[0].bracket in known.ROUND:
             inside = inside[0].inside
-        moment = _moment(name, *read_arguments(grammar, inside), below)
+        moment = _bracketed_moment(grammar, cursor, name, inside, below)
         return moment if above is None else tree.Pow(moment, grammar.expression(above))
     if above is not None:
         raise FormulaError(f"{name} with a power needs brackets round its operand")
@@ -89,7 +89,7 @@ def _elementary(grammar: Grammar, cursor: Cursor, sign: str) -> Node | Prefix:
 def _script_is_inside(grammar: Grammar, cursor: Cursor, name: str) -> bool:
     """log(x)^2 is typed both for the square of a log and for the log of a square."""
     question = f"the power after {name}(…) may be inside it or outside"
-    if name == "exp":
+    if name in ("exp", "diag"):
         return bool(grammar.choices.pick(question))
     numeric = spell([cursor.peek(2)]).strip("{}").isdigit()
     return not grammar.choices.pick(question, even=numeric or name != "log")
@@ -111,6 +111,19 @@ def _probability(grammar: Grammar, inside: Items, below: Items | None) -> Node:
     if below is not None:
         return Use(named(f"P_{{{spell(below)}}}"), outcomes, given)
     return tree.Probability(outcomes, given)
+
+
+def _bracketed_moment(
+    grammar: Grammar, cursor: Cursor, name: str, inside: Items, below: Items | None
+) -> Node:
+    """E(X - c)^2 is the mean of a square, but E[X]^2 the square of a mean."""
+    operands, given = read_arguments(grammar, inside)
+    if name == "E" and cursor.peek().sign == "^" and len(operands) == 1 and not given:
+        usual = isinstance(operands[0], tree.Add)
+        if usual != bool(grammar.choices.pick("the power after E(…) may be inside it or outside")):
+            cursor.next()
+            operands = (raised(grammar, operands[0], unbraced(cursor.next())),)
+    return _moment(name, operands, given, below)
 
 
 def _moment(
@@ -140,16 +153,16 @@ def lettered(
         return None
     listed = is_list(bracket.inside)
     is_value = letter in usage.values or any(each.text == letter for each in bracket.inside)
-    if letter == "E" or (letter == "V" and bracket.bracket == "["):
-        if upper is None and (listed or bracket.bracket == "[" or not is_value):
-            arguments = read_arguments(grammar, cursor.next().inside)
-            return _moment("E" if letter == "E" else "Var", *arguments, below)
+    is_moment = letter in ("E", "V") if bracket.bracket == "[" else letter == "E"
+    if is_moment and upper is None and (listed or bracket.bracket == "[" or not is_value):
+        moment = "E" if letter == "E" else "Var"
+        return _bracketed_moment(grammar, cursor, moment, cursor.next().inside, below)
     is_value &= not (letter == "p" and spell(bracket.inside) == "p")
     if below is not None or (is_value and not listed):
         return None
-    if letter in ("p", "P") and upper is None:
-        if listed or not has(bracket.inside, known.OPERATIONS):
-            return _probability(grammar, cursor.next().inside, None)
+    is_event = listed or not has(bracket.inside, known.OPERATIONS)
+    if letter in ("p", "P") and upper is None and is_event:
+        return _probability(grammar, cursor.next().inside, None)
     key = (letter, len(split(bracket.inside, ",")))
     name = _CERTAIN.get(key) or _LIKELY.get(key)
     if name is None or bracket.bracket != "(" or has(bracket.inside, (r"\mid", ";")):

@@ -7,7 +7,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from proofnotes.formulas.latex.tokens import join_latex
-from proofnotes.formulas.latex.vocabulary import BRACKETS
+from proofnotes.formulas.latex.vocabulary import BRACKETS, OPERATIONS
 
 
 class Kind(Enum):
@@ -68,6 +68,11 @@ def split(items: Items, signs: Collection[str]) -> list[Items]:
 
 def has(items: Items, signs: Collection[str]) -> bool:
     return any(item.sign and item.sign in signs for item in items)
+
+
+def is_single(items: Items) -> bool:
+    """Whether brackets round these items would be needless in a product."""
+    return not has(items, {*OPERATIONS, r"\frac"})
 
 
 def flattened(items: Items) -> Iterator[Item]:

@@ -8,7 +8,7 @@ from proofnotes.formulas.latex import functions
 from proofnotes.formulas.latex import vocabulary as known
 from proofnotes.formulas.latex.arguments import is_list, read_arguments
 from proofnotes.formulas.latex.grammar import Grammar, refuse
-from proofnotes.formulas.latex.items import Cursor, Item, Items, Kind, flattened, spell, unbraced
+from proofnotes.formulas.latex.items import Cursor, Item, Items, Kind, flattened, is_single, spell, unbraced
 from proofnotes.formulas.latex.scripts import raised, read_indices
 from proofnotes.formulas.latex.sketch import Subscripted, Use, name_of, named
 from proofnotes.formulas.tree import Node
@@ -52,7 +52,7 @@ def read_name(grammar: Grammar, cursor: Cursor) -> Node:
     plain = _name_node(grammar, stem, below, upper)
     bracket = cursor.peek()
     # In a quadratic form, what follows the matrix is a factor.
-    is_factor = after_transpose and not is_list(bracket.inside) and not _is_single(bracket.inside)
+    is_factor = after_transpose and not is_list(bracket.inside) and not is_single(bracket.inside)
     if special := not is_factor and functions.lettered(grammar, cursor, stem, below, upper):
         return special if power is None else raised(grammar, special, power)
     if not is_factor and _is_applied(grammar, plain, bracket, first, power):
@@ -119,7 +119,7 @@ def _is_applied(
     if is_list(bracket.inside) or (name in grammar.usage.functions and not bracket.spaced):
         return True
     inside = [each for each in bracket.inside if each.kind is Kind.LETTER]
-    single = _is_single(bracket.inside)
+    single = is_single(bracket.inside)
     if name in grammar.usage.values and not (single and inside and power is None):
         return False
     if any(each.text == name for each in inside) or (bracket.spaced and not single):
@@ -138,11 +138,6 @@ def _is_applied(
     return usual != bool(grammar.choices.pick(f"{name}(…) may be a function or a product"))
 
 
-def _is_single(items: Items) -> bool:
-    """Whether brackets round these items would be needless in a product."""
-    return not any(each.sign in known.OPERATIONS or each.sign == r"\frac" for each in items)
-
-
 def _is_transposed(grammar: Grammar, stem: str, cursor: Cursor) -> bool:
     """X'X has a transpose, but p(θ') has another value of θ."""
     if stem + "'" in grammar.usage.values and grammar.usage.declared:
@@ -153,9 +148,6 @@ def _is_transposed(grammar: Grammar, stem: str, cursor: Cursor) -> bool:
     if not (matrix or followed):
         grammar.choices.doubt(f"the prime on {stem} may be a derivative")
         return False
-    usual = (
-        (matrix and (followed or stem.isupper()))
-        or following.text.isupper()
-        or following.text == stem
-    )
+    capital = bool(re.search(r"(^|[{\\])[A-Z]", stem))
+    usual = (matrix and (followed or capital)) or following.text.isupper() or following.text == stem
     return usual != bool(grammar.choices.pick(f"the prime on {stem} may be a transpose"))

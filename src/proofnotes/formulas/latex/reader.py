@@ -1,12 +1,8 @@
 """Reads one formula whose names are all declared."""
 
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import replace
-
-import sympy
+from collections.abc import Callable, Mapping
 
 from proofnotes.errors import FormulaError
-from proofnotes.formulas import tree
 from proofnotes.formulas.latex.choices import Choices, readings
 from proofnotes.formulas.latex.grammar import Grammar, Usage
 from proofnotes.formulas.latex.items import Item, Items
@@ -14,13 +10,9 @@ from proofnotes.formulas.latex.limits import require_tractable
 from proofnotes.formulas.latex.macros import USUAL_MACROS, Macro, expand
 from proofnotes.formulas.latex.nesting import nest
 from proofnotes.formulas.latex.settling import Notation, settle
-from proofnotes.formulas.latex.sketch import name_of
 from proofnotes.formulas.latex.statements import read_statement
 from proofnotes.formulas.latex.tokens import tokenise
-from proofnotes.formulas.printing.latex import latex
-from proofnotes.formulas.printing.names import name_latex
-from proofnotes.formulas.tree import Node, Variable
-from proofnotes.formulas.walk import descendants
+from proofnotes.formulas.tree import Node
 
 
 def read_items(
@@ -54,41 +46,3 @@ def only_reading(read: Callable[[Choices], Node]) -> Node:
         question = next(fork.question for fork in choices.forks if fork.even)
         raise FormulaError(f"the formula is ambiguous: {question}; add brackets")
     return first
-
-
-def notation_of(nodes: Iterable[Node]) -> Notation:
-    """The symbols, functions and definitions of some trees, under the names that they print by."""
-    notation = Notation()
-    symbols, families, functions, definitions, terms = {}, {}, {}, {}, {}
-    for node in (each for whole in nodes for each in descendants(whole)):
-        match node:
-            case Variable(symbol):
-                symbols[_name(latex(node))] = node
-                if not isinstance(symbol, sympy.Symbol):
-                    families[_name(name_latex(symbol.name))] = node
-            case tree.Apply(function):
-                functions[_name(name_latex(function.__name__))] = function
-            case tree.Named(definition, args) if args:
-                head = latex(node).partition(
-                    r"\left(" if r"\left(" in latex(node)[: len(definition.latex) + 18] else "("
-                )[0]
-                definitions[_name(head), len(args)] = definition
-            case tree.Named():
-                written = _sketch(latex(node))
-                terms[written] = symbols[name_of(written) or ""] = node
-    return replace(
-        notation,
-        symbols=symbols,
-        families=families,
-        functions=functions,
-        definitions=definitions,
-        terms=terms,
-    )
-
-
-def _sketch(source: str) -> Node:
-    return read_sketch(read_items(source), Usage(), Choices())
-
-
-def _name(source: str) -> str:
-    return name_of(_sketch(source)) or source

@@ -14,6 +14,7 @@ from proofnotes.formulas.tree import Node
 from proofnotes.formulas.walk import children
 
 _INDEX_LETTERS = "ijktlsrmcdnguv"
+_COUNTING_LETTERS = frozenset("ijkmnr")
 
 
 class Reach(Enum):
@@ -36,6 +37,7 @@ class Prefix:
     reach: Reach
     build: Callable[[Node, tree.Variable], Node]
     index: str | None = None
+    upper: Node | None = None
 
 
 @dataclass(frozen=True)
@@ -132,13 +134,27 @@ class Folder:
         elif piece.reach is Reach.TERM:
             length = self._operator_length(piece, rest)
         else:
-            index = index or _inferred_index(rest)
+            index = index or self._inferred_index(piece, rest)
             length = self._ranged_length(piece, index, rest)
         ends_term = length == len(rest)
         body = self._term(rest[:length], later if ends_term and piece.reach is Reach.SUM else [])
         if piece.reach is Reach.SUM and ends_term and index:
             body = total([body, *self._terms_taken(index, later, rest)])
         return piece.build(body, named(index or "i")), place + 1 + length
+
+    def _inferred_index(self, operator: Prefix, pieces: Sequence[Piece]) -> str:
+        """The index of a bare sum sign: the likeliest subscript, or the one letter that counts."""
+        body = tree.Mul(tuple(piece.node for piece in pieces if isinstance(piece, Factor)))
+        subscripts = unbound_names(body, in_subscripts=True)
+        if letter := next((each for each in _INDEX_LETTERS if each in subscripts), None):
+            return letter
+        if operator.upper:
+            counting = _COUNTING_LETTERS.intersection(unbound_names(body))
+            if len(letters := list(counting.difference(names_in(operator.upper)))) == 1:
+                self.choices.assume(f"a sum or product with no index runs over {letters[0]}")
+                self.choices.doubt("a sum or product does not name its index")
+                return letters[0]
+        raise FormulaError(r"a sum or product does not say what it runs over; write \sum_{i=1}^n")
 
     def _argument_length(self, function: Prefix, rest: Sequence[Piece]) -> int:
         first = next(place for place, piece in enumerate(rest) if isinstance(piece, Factor)) + 1
@@ -164,11 +180,14 @@ class Folder:
     def _ranged_length(self, operator: Prefix, index: str, rest: Sequence[Piece]) -> int:
         end = len(rest)
         for place, piece in enumerate(rest[1:], 1):
-            ranged = isinstance(piece, Prefix) and piece.reach in (Reach.SUM, Reach.PRODUCT)
-            if ranged and isinstance(piece, Prefix) and piece.index in (index, None):
-                if any(isinstance(each, Factor) for each in rest[:place]):
-                    end = place - isinstance(rest[place - 1], Joint)
-                    break
+            if (
+                isinstance(piece, Prefix)
+                and piece.reach in (Reach.SUM, Reach.PRODUCT)
+                and piece.index in (index, None)
+                and any(isinstance(each, Factor) for each in rest[:place])
+            ):
+                end = place - isinstance(rest[place - 1], Joint)
+                break
         if operator.reach is Reach.SUM:
             return end
         uses = [place for place in range(end) if _mentions(rest[place], index)]
@@ -202,13 +221,3 @@ def _continues_argument(piece: Piece) -> bool:
 
 def _mentions(piece: Piece, index: str) -> bool:
     return isinstance(piece, Factor) and index in unbound_names(piece.node)
-
-
-def _inferred_index(pieces: Sequence[Piece]) -> str:
-    """The index of a bare sum sign: the likeliest letter among the subscripts that follow it."""
-    factors = [piece.node for piece in pieces if isinstance(piece, Factor)]
-    found = {name for node in factors for name in unbound_names(node, in_subscripts=True)}
-    for letter in _INDEX_LETTERS:
-        if letter in found:
-            return letter
-    raise FormulaError(r"a sum or product does not say what it runs over; write \sum_{i=1}^n")

@@ -38,6 +38,7 @@ class Notation:
     """What names stand for, by their spelling in a sketch.
 
     A family or a matrix in `families` takes subscripts. `terms` gives whole sketches a meaning.
+    The definitions `of_vectors` come first where the first argument is one, as in N(w | m, S).
     `open_sizes` are sizes of matrices that the formula itself is to decide.
     """
 
@@ -45,6 +46,7 @@ class Notation:
     families: Mapping[str, Node] = field(default_factory=dict)
     functions: Mapping[str, sympy.FunctionClass] = field(default_factory=dict)
     definitions: Mapping[tuple[str, int], tree.Definition] = field(default_factory=dict)
+    of_vectors: Mapping[tuple[str, int], tree.Definition] = field(default_factory=dict)
     terms: Mapping[Node, Node] = field(default_factory=dict)
     open_sizes: tuple[sympy.Symbol, ...] = ()
 
@@ -120,11 +122,15 @@ class _Settler:
     def _use(self, use: Use, bound: Mapping[str, Variable]) -> Node:
         name = name_of(use.head) or ""
         args = tuple(self.visit(each, bound) for each in (*use.args, *use.given))
-        if (name + "'" * use.primes, len(args)) in self.notation.definitions:
-            return tree.Named(self.notation.definitions[name + "'" * use.primes, len(args)], args)
-        if (word := name.removeprefix(r"\text{").removesuffix("}")) in SCALAR_FUNCTIONS:
-            if len(args) in getattr(SCALAR_FUNCTIONS[word], "nargs", (1,)) and not use.primes:
-                return tree.Call(word, args)
+        key = name + "'" * use.primes, len(args)
+        if key in self.notation.of_vectors and shape_of(args[0]) != SCALAR:
+            return tree.Named(self.notation.of_vectors[key], args)
+        if key in self.notation.definitions:
+            return tree.Named(self.notation.definitions[key], args)
+        word = name.removeprefix(r"\text{").removesuffix("}")
+        known = SCALAR_FUNCTIONS.get(word)
+        if known and len(args) in getattr(known, "nargs", (1,)) and not use.primes:
+            return tree.Call(word, args)
         if name not in self.notation.functions:
             raise FormulaError(f"{name} is not declared as a function")
         applied = tree.Apply(self.notation.functions[name], args)

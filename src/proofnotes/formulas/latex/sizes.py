@@ -48,7 +48,8 @@ class _Fitter:
 
     def same(self, nodes: Collection[Node]) -> Shape:
         shapes = [self.shape(node) for node in nodes]
-        zeros = any(isinstance(node, tree.Zeros) for node in nodes)
+        terms = (node.operand if isinstance(node, tree.Neg) else node for node in nodes)
+        zeros = any(isinstance(term, tree.Zeros) for term in terms)
         for shape in shapes[1:]:
             self.tie(shapes[0][0], shape[0], to_one=zeros)
             self.tie(shapes[0][1], shape[1], to_one=zeros)

@@ -14,6 +14,7 @@ from proofnotes.proofreading.claims.opaque import UNCERTAIN
 from proofnotes.proofreading.claims.showing import show
 from proofnotes.proofreading.declarations import Declarations, family_of, subjects_of
 
+_ZERO = tree.number(0)
 _COVARIANCE = re.compile(r"(\\boldsymbol\{)?\\(Sigma|Lambda)")
 
 
@@ -68,7 +69,10 @@ def usual_ranges(claim: Node, declarations: Declarations) -> Iterator[Node]:
             case tree.Pow(tree.Add() as base, exponent) if names_in(exponent) and isinstance(
                 claim, tree.Proportional
             ):
-                condition = tree.Relation(base, tree.number(0), ">")
+                condition = tree.Relation(base, _ZERO, ">")
+            case tree.Call("gamma" | "beta", args) if isinstance(claim, tree.Proportional):
+                signed = [each for each in args if tree.Neg in map(type, descendants(each))]
+                condition = tree.And(tuple(tree.Relation(each, _ZERO, ">") for each in signed))
             case tree.Integral(_, _, Node() as lower, Node() as upper) if names_in(
                 lower
             ) and names_in(upper):

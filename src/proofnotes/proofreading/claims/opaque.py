@@ -119,6 +119,8 @@ class StandIns:
                 label += "'"
             self._by_pattern[pattern] = label
             self.names[label] = frozenset(inside - set(varying))
+            if getattr(getattr(term, "moment", term), "name", "") in ("E", "Cov"):
+                self.signed.add(label)
         label = self._by_pattern[pattern]
         if "continuous" in map(active.get, varying):
             return Use(named(label), tuple(map(named, varying)))

@@ -176,9 +176,8 @@ class Poser:
         told_apart, notation = symbols.notation(
             tree.And((whole, extra)), model.plates if model else ()
         )
-        assert isinstance(told_apart, tree.And) and isinstance(
-            whole := told_apart.parts[0], tree.And
-        )
+        whole = next(children(told_apart))
+        assert isinstance(whole, tree.And)
         ranges = dict.fromkeys(
             [*symbols.index_ranges(whole.parts[0]), *usual_ranges(whole.parts[0], declarations)]
         )
@@ -216,6 +215,7 @@ class Poser:
             )
         conditions = (
             *described([each for each in implicit if each.symbol.name not in stand_ins.counts]),
+            *(f"{show(named(name))}(·) > 0" for name in _positive_functions(claim)),
             *map(show, given),
             *(f"{show(count)} = {TERMS} only" for count in counts),
         )
@@ -256,17 +256,34 @@ class Poser:
         if not is_stated:
             shared = set(free_variables(claim.right)) & set(real)
             meant[0] = frozenset(name for each in shared for name in names[each])
-        for each in meant:
+        is_certain = is_stated and len(meant) == 1
+        for each in meant if is_certain else _kept_by(claim, meant, names):
             variables = tuple(variable for variable, found in names.items() if found & each)
             if variables:
                 listed = ", ".join(show(named(name)) for name in sorted(each))
-                others = () if is_stated and len(meant) == 1 else tuple(real)
+                others = () if is_certain else tuple(real)
                 yield replace(
                     posed,
                     claim=replace(claim, variables=variables),
                     conditions=(f"as a function of {listed}", *posed.conditions),
                     other_variables=others,
                 )
+
+
+def _kept_by(
+    claim: tree.Link, meant: list[frozenset[str]], names: dict[Variable, set[str]]
+) -> list[frozenset[str]]:
+    """Whoever works in θ alone drops what is free of θ, so a part that stays rules θ out.
+
+    Otherwise a slip in that part would pass for a constant.
+    """
+    doubtful = frozenset().union(*meant)
+    parts = varying.kernel_parts(claim.right, factors=isinstance(claim, tree.Proportional))
+    kept = [
+        doubtful & {name for each in free_variables(part) for name in names.get(each, ())}
+        for part in parts
+    ]
+    return [each for each in meant if all(each & found for found in kept if found)] or [doubtful]
 
 
 def _random_variables(model: Model | None) -> list[Node]:
@@ -279,6 +296,11 @@ def _random_variables(model: Model | None) -> list[Node]:
         else named(name)
         for name in model.names
     ]
+
+
+def _positive_functions(claim: Node) -> list[str]:
+    functions = (part.function for part in descendants(claim) if isinstance(part, tree.Apply))
+    return sorted({each.__name__ for each in functions if each.is_positive})
 
 
 def _inexact(stand_ins: StandIns, model: Model | None) -> str:

@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Collection, Sequence
+from itertools import islice, product
 
 from proofnotes.formulas import tree
 from proofnotes.formulas.latex import sketch
 from proofnotes.formulas.latex.sketch import Subscripted, Use, names_in
 from proofnotes.formulas.tree import Node
-from proofnotes.formulas.walk import descendants
+from proofnotes.formulas.walk import children, descendants
 
+MOST_PARTS = 64
 _USUAL_VARIABLES = (
     r"\theta",
     r"\lambda",
@@ -45,12 +47,35 @@ def candidates(
         first = _names(term.outcomes if isinstance(term, tree.Probability) else term.args)
         given = _names(term.given)
         parameters = frozenset(filter(_PARAMETER.match, given)) or given
-        # A posterior varies in its outcome. A likelihood is read in its parameters too.
-        meant = [first] if any(map(_PARAMETER.match, first)) else [first, parameters]
+        # A posterior varies in its outcome. A likelihood is more often read in its parameters.
+        likelihood = [_names(term.given[:1]) & parameters, parameters, first]
+        meant = [first] if any(map(_PARAMETER.match, first)) else likelihood
         if found := [each & set(present) for each in meant if each & set(present)]:
-            return found, True
+            return list(dict.fromkeys(found)), True
     guess = next((name for name in _USUAL_VARIABLES if name in present), None)
     return [frozenset(present), *([frozenset({guess})] if guess else [])], False
+
+
+def kernel_parts(node: Node, *, factors: bool) -> list[Node]:
+    """The factors, or else the terms, that an author could have dropped one by one."""
+    match node:
+        case tree.Neg() | tree.Mul() | tree.Div() if factors:
+            return [each for part in children(node) for each in kernel_parts(part, factors=True)]
+        case tree.Product(body) if factors:
+            return kernel_parts(body, factors=True)
+        case tree.Call("exp", (exponent,)) if factors:
+            return kernel_parts(exponent, factors=False)
+        case tree.Pow(base, exponent) if factors:
+            powers = product(kernel_parts(base, factors=True), kernel_parts(exponent, factors=False))
+            return [tree.Pow(*pair) for pair in powers][:MOST_PARTS]
+        case tree.Neg() | tree.Add() if not factors:
+            return [each for part in children(node) for each in kernel_parts(part, factors=False)]
+        case tree.Sum(body) if not factors:
+            return kernel_parts(body, factors=False)
+        case tree.Mul() if not factors:
+            terms = product(*(kernel_parts(part, factors=False) for part in node.factors))
+            return list(map(tree.Mul, islice(terms, MOST_PARTS)))
+    return [node]
 
 
 def _names(items: Sequence[Node]) -> frozenset[str]:
