@@ -14,7 +14,7 @@ KATEX = "site_libs/katex"
 OURS = "site_libs/proofnotes"
 FONTS = "formats/revealjs/reveal/dist/theme/fonts/source-sans-pro"
 STYLES = ("page.css", "derivations.css", "explorer.css")
-SCRIPTS = ("tex.js", "formulas.js", "previews.js", "page.js")
+SCRIPTS = ("tex.js", "breaking.js", "formulas.js", "previews.js", "page.js")
 EXPLORER_SCRIPTS = ("numbers.js", "special.js", "matrices.js", "plot.js", "explorer.js")
 
 

@@ -105,8 +105,7 @@ class SlotWriter:
 
 
 def _math(*parts: Printed | None, large: bool = False) -> Markup:
-    # A relation stays on the line of what follows it.
-    latex = r" \nobreak ".join(each.latex for each in parts if each)
+    latex = " ".join(each.latex for each in parts if each)
     return Markup('<span class="math inline{}">{}</span>').format(" pn-large" * large, latex)
 
 

@@ -1,17 +1,17 @@
 // Sets formulas, and fits them and tables to the width that there is.
 (() => {
   const typeset = proofnotes.typesetter(proofnotes.macros);
-  const SMALLEST = 0.78;
-  const NARROW_LEFT = 0.13;
-  const ROOM_FOR_FORMULAS = 0.76;
+  const { bestBreaks, breakBefore, unbreak, tie, widthOf, columns } = proofnotes.breaking;
+  const SMALLEST = 0.7;
   const all = (root, selector) => [...root.querySelectorAll(selector)];
   const overflows = (box) => box.scrollWidth > box.clientWidth + 1;
-  const unbrokenWidth = (box) => all(box, ".katex-html > .base").reduce((sum, part) => sum + part.offsetWidth, 0);
+  const onPhone = matchMedia("(max-width: 575px)");
 
   function set(element) {
     const style = element.classList.contains("pn-large") ? "\\displaystyle " : "";
     try {
       element.innerHTML = typeset(style + element.textContent, element.classList.contains("display"));
+      if (!element.matches(".pn-large, .display")) tie(element);
     } catch (error) {
       element.classList.add("katex-error");
       console.error(error.message);
@@ -20,16 +20,22 @@
   }
 
   // Each stage measures everything and then changes everything, so the page is laid out few times.
-  function stack(root) {
-    const lists = all(root, ".pn-lines");
-    lists.forEach((list) => list.classList.remove("pn-stacked"));
-    const cramped = lists.filter((list) => {
-      const widest = (selector) => Math.max(0, ...all(list, selector).map(unbrokenWidth));
-      const left = widest(".pn-line:not(.pn-continues) > .pn-left");
-      return left > NARROW_LEFT * list.clientWidth && left + widest(".pn-right") > ROOM_FOR_FORMULAS * list.clientWidth;
+  function align(lists) {
+    const measured = lists.map((list) => {
+      const em = parseFloat(getComputedStyle(list).fontSize);
+      const lines = [...list.children].map((line) => {
+        const [left, right] = [".pn-left", ".pn-right"].map((side) => line.querySelector(side));
+        return { left: left ? widthOf(left) + 0.45 * em : 0, right: widthOf(right) + 4, continues: line.matches(".pn-continues") };
+      });
+      return onPhone.matches ? columns(lines, list.clientWidth - 1.2 * em, 0) : columns(lines, list.clientWidth - 3.7 * em, 6.5 * em);
     });
-    cramped.forEach((list) => list.classList.add("pn-stacked"));
-    const dropped = (reason) => reason.textContent && reason.offsetLeft <= reason.previousElementSibling.offsetLeft;
+    lists.forEach((list, k) =>
+      measured[k].forEach((column, row) => {
+        list.children[row].classList.toggle("pn-stacked", column === null);
+        list.children[row].style.setProperty("--left", column === null ? "" : `${Math.ceil(column)}px`);
+      }),
+    );
+    const dropped = (reason) => reason.textContent && reason.offsetTop >= reason.previousElementSibling.offsetTop + reason.previousElementSibling.offsetHeight;
     lists.map((list) => all(list, ".pn-reason").some(dropped)).forEach((ruled, k) => lists[k].classList.toggle("pn-ruled", ruled));
   }
 
@@ -46,8 +52,11 @@
   proofnotes.fit = (root) => {
     const boxes = all(root, ".math.display, .pn-right, .pn-left, .pn-scroll");
     boxes.forEach((box) => (box.style.fontSize = ""));
-    stack(root);
+    unbreak(root);
+    align(all(root, ".pn-lines").filter((list) => list.clientWidth));
     widenInline(root);
+    const tooWide = boxes.filter((box) => !box.matches(".pn-scroll") && overflows(box) && box.querySelector(".base"));
+    tooWide.flatMap((box) => bestBreaks(box, box.clientWidth - 4)).forEach(breakBefore);
     const scales = boxes.map((box) => (overflows(box) ? (box.clientWidth - 6) / box.scrollWidth : 1));
     boxes.forEach((box, index) => {
       if (scales[index] < 1) box.style.fontSize = `${Math.max(SMALLEST, scales[index])}em`;
