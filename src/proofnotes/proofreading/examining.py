@@ -13,6 +13,7 @@ from proofnotes.deriving.checking import counterexample_record
 from proofnotes.errors import ContradictionError, FormulaError, UnsupportedError
 from proofnotes.formulas import tree
 from proofnotes.formulas.latex.choices import Choices
+from proofnotes.formulas.latex.statements import significant_digits
 from proofnotes.formulas.setting import Setting
 from proofnotes.formulas.tree import Node
 from proofnotes.formulas.walk import descendants
@@ -166,7 +167,10 @@ class Examiner:
             and isinstance(claim, tree.Relation)
             and claim.sign == "="
         ):
-            rounded = rounding.to_printed_precision(claim, approximate=self.approximate)
+            # A bare number must follow from the digits on the left, as they are printed.
+            rounded = rounding.to_printed_precision(
+                claim, approximate=self.approximate, inputs=not significant_digits(claim.right)
+            )
             if rounded and (loosely := verdict_on(rounded, posed.setting)).status.passes:
                 conditions = (*posed.conditions, "to the printed precision")
                 return Trial(replace(posed, conditions=conditions), loosely, used)

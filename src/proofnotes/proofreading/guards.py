@@ -9,7 +9,7 @@ import sympy
 
 from proofnotes.formulas import tree
 from proofnotes.formulas.latex.items import Kind, flattened, spell
-from proofnotes.formulas.latex.sketch import names_in
+from proofnotes.formulas.latex.sketch import name_of, names_in
 from proofnotes.formulas.tree import Node, Variable
 from proofnotes.formulas.walk import (
     children,
@@ -55,6 +55,8 @@ def doubts_from_the_text(case: Case, number: int, link: tree.Link, trial: Trial)
         yield "the first link of a chain may be a definition, or an equation to solve"
     if isinstance(link, tree.Relation) and link.sign != "=" and names_in(link):
         yield "an inequality may state a condition, or rest on one"
+    if names_in(link) and _is_collected(link.left) and _is_collected(link.right):
+        yield "both sides are as simple as can be, so it may be an equation to solve"
     if cited := _cited(side):
         yield f"it cites a reason: {cited}"
     if side.pieced or case.sides[number - 1].pieced:
@@ -97,6 +99,25 @@ def _is_stated(case: Case, number: int, link: tree.Link) -> bool:
     )
 
 
+def _is_collected(side: Node) -> bool:
+    """Whether the side is a polynomial in plain symbols, with its like terms put together."""
+    monomials = []
+    for term in side.terms if isinstance(side, tree.Add) else (side,):
+        term = term.operand if isinstance(term, tree.Neg) else term
+        factors = term.factors if isinstance(term, tree.Mul) else (term,)
+        factors = factors[isinstance(factors[0], tree.Number) :]
+        bases = [
+            each.base
+            if isinstance(each, tree.Pow) and isinstance(each.exponent, tree.Number)
+            else each
+            for each in factors
+        ]
+        if len(set(filter(name_of, bases))) < len(bases):
+            return False
+        monomials.append(frozenset(factors))
+    return len(set(monomials)) == len(monomials)
+
+
 def _cited(side: Side) -> str:
     texts = [
         each.text if each.kind in (Kind.TEXT, Kind.REMARK) else spell([each])
@@ -116,6 +137,8 @@ def _doubts_from_names(link: tree.Link, posed: Posed) -> Iterator[str]:
         name = variable.symbol.name
         if has_sums and re.search(r"\\hat|\*|\\bar.*_", name) and not name.startswith(r"\text"):
             yield f"{show(variable)} may be an estimate, with properties of its own"
+        if has_sums and re.fullmatch(r"\{*(e|\\(var)?epsilon)\}*", name):
+            yield f"{show(variable)} may be residuals, with properties of their own"
         if name in ("i", "j") and any(
             isinstance(part, tree.Pow | tree.Mul) and variable in children(part) for part in parts
         ):
@@ -139,12 +162,10 @@ def doubts_from_rounding(posed: Posed, approximate: bool, strict: bool) -> Itera
         return
     if approximate and free_variables(claim):
         yield "an approximation does not say how close it is"
-    near = [
-        rounding.within_any_rounding(claim),
-        rounding.within_a_tenth(claim) if approximate else None,
-    ]
-    if strict:
-        return
+    near = [rounding.to_printed_precision(claim, approximate=approximate, inputs=True)]
+    if not strict:
+        near.append(rounding.within_any_rounding(claim))
+        near.append(rounding.within_a_tenth(claim) if approximate else None)
     if any(each and verdict_on(each, posed.setting).status.passes for each in near):
         yield "its last digit is off, which cutting off or earlier rounding may explain"
 
@@ -159,7 +180,8 @@ def doubts_from_other_claims(case: Case, posed: Posed, *, domains: bool) -> Iter
                 shared
                 and verdict_on(replace(claim, variables=(variable,)), posed.setting).status.passes
             ):
-                yield f'it holds as a function of {show(variable)} alone; say which is meant, as in "check: in x"'
+                name = show(variable)
+                yield f'it holds as a function of {name} alone; if so, add "check: in {name}"'
     if not domains:
         return
     for extra, words in _other_domains(posed):

@@ -7,18 +7,17 @@ from proofnotes.formulas import tree
 from proofnotes.formulas.latex import statements
 from proofnotes.formulas.latex.choices import Choices
 from proofnotes.formulas.latex.items import spell
-from proofnotes.formulas.latex.scope import product, unbound_names
-from proofnotes.formulas.latex.sketch import CONSTANT_TERM, Use, name_of, named, names_in
+from proofnotes.formulas.latex.scope import product
+from proofnotes.formulas.latex.sketch import CONSTANT_TERM, Use, name_of, names_in
 from proofnotes.formulas.tree import Node
 from proofnotes.formulas.walk import children, descendants
+from proofnotes.proofreading.antiderivatives import CONSTANTS, by_derivatives
 from proofnotes.proofreading.cases import Case, read_side
 from proofnotes.proofreading.chains import Side
 from proofnotes.proofreading.claims.densities import family_named
 from proofnotes.proofreading.claims.opaque import UNCERTAIN
 from proofnotes.proofreading.claims.showing import show
 from proofnotes.proofreading.definitions import Definitions, definition_of, key_of, written_out
-
-_CONSTANTS = tuple(map(named, ("c", "C", "K")))
 
 
 def read_link(case: Case, number: int, choices: Choices) -> tree.Link:
@@ -43,7 +42,7 @@ def read_link(case: Case, number: int, choices: Choices) -> tree.Link:
     is_equation = isinstance(link, tree.Relation) and link.sign == "="
     if is_equation or isinstance(link, tree.UpToConstant):
         return (
-            _antiderivative(link)
+            by_derivatives(link, case.sketches)
             or (is_equation and _with_named_constant(case, link, choices))
             or link
         )
@@ -96,29 +95,9 @@ def _statement(case: Case, sides: Sequence[Side], choices: Choices) -> Node:
     return link
 
 
-def _antiderivative(link: tree.Link) -> tree.Link | None:
-    """An integral with no limits, equal to a formula in its variable, is checked by differentiating."""
-    match link.left:
-        case tree.Integral(body, variable, None, None) if variable.symbol.name in unbound_names(
-            link.right
-        ):
-            if not any(
-                isinstance(part, tree.Integral | UNCERTAIN) for part in descendants(link.right)
-            ):
-                answer = link.right
-                for constant in _CONSTANTS:
-                    answer = (
-                        answer
-                        if constant in descendants(body)
-                        else statements.without_constant(answer, constant)
-                    )
-                return tree.Relation(body, tree.Derivative(answer, variable))
-    return None
-
-
 def _with_named_constant(case: Case, link: tree.Link, choices: Choices) -> tree.Link | None:
     """A c that appears from nowhere, added to the right side or in front of it, is some constant."""
-    for constant in _CONSTANTS:
+    for constant in CONSTANTS:
         name = constant.symbol.name
         declared = name in case.context.declarations.domains or name in case.context.definitions
         if name in names_in(link.left) or (

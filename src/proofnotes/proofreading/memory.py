@@ -82,8 +82,10 @@ class Memory:
         """Take in a chain, and give the definitions that it makes."""
         for part in (part for side in filter(None, case.sketches) for part in descendants(side)):
             match part:
-                case tree.Call("transpose" | "det", (operand,)) if name := name_of(operand):
-                    self.matrices.add(name)
+                case tree.Call("transpose" | "det" | "trace", (operand,)):
+                    self.matrices.add(name_of(operand) or "")
+        if case.sketches[0] and any(isinstance(side, tree.Matrix) for side in case.sketches):
+            self.matrices.add(name_of(case.sketches[0]) or "")
         signs = [side.sign for side in case.sides[1:]]
         equal = len(list(takewhile(EQUALITIES.__contains__, signs)))
         sides = [each for each in case.sketches[: equal + 1] if each is not None]

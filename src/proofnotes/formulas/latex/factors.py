@@ -10,6 +10,7 @@ from proofnotes.formulas.latex import calculus, functions, names, scripts, table
 from proofnotes.formulas.latex import vocabulary as known
 from proofnotes.formulas.latex.grammar import Grammar, refuse
 from proofnotes.formulas.latex.items import (
+    END,
     Cursor,
     Item,
     Kind,
@@ -109,7 +110,9 @@ def _number(grammar: Grammar, cursor: Cursor) -> Node:
     if cursor.peek().sign == r"\frac" and "." not in typed:
         parts = [spell(unbraced(cursor.peek(ahead))) for ahead in (1, 2)]
         mixed = all(part and set(part) <= _DIGITS for part in parts) and cursor.peek(3).sign != "^"
-        if mixed and grammar.choices.pick(f"{typed} and a fraction may be a mixed number"):
+        alone = cursor.peek(3).sign in ("+", "-") or cursor.peek(3) is END
+        question = f"{typed} and a fraction may be a mixed number"
+        if mixed and grammar.choices.pick(question, even=alone):
             return tree.Add((number, _fraction(grammar, cursor)))
     return number
 

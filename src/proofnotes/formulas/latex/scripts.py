@@ -5,7 +5,7 @@ from proofnotes.formulas import tree
 from proofnotes.formulas.latex import vocabulary as known
 from proofnotes.formulas.latex.grammar import Grammar
 from proofnotes.formulas.latex.items import Cursor, Item, Items, Kind, has, spell, split, unbraced
-from proofnotes.formulas.latex.sketch import Between, name_of, named
+from proofnotes.formulas.latex.sketch import Between, name_of, named, names_in
 from proofnotes.formulas.tree import Node
 
 MOST_SCRIPTS = 6
@@ -29,16 +29,15 @@ def with_scripts(grammar: Grammar, cursor: Cursor, node: Node, first: Item) -> N
             cursor.next()
             node = tree.Call("factorial2" if cursor.take("!") else "factorial", (node,))
         elif cursor.take("'"):
-            grammar.choices.doubt("a prime may be a transpose or a derivative")
-            node = tree.Call("transpose", (node,))
+            node = _primed(grammar, node)
         elif sign in ("_", "^"):
             start = cursor.place
             below, above = read_scripts(cursor)
-            if below is not None and first.bracket in known.ROUND:
-                if has(below, "=") or (above is not None and first.bracket == "["):
-                    cursor.place = start
-                    node = evaluated(grammar, cursor, node)
-                    continue
+            between = above is not None and first.bracket == "["
+            if below is not None and first.bracket in known.ROUND and (between or has(below, "=")):
+                cursor.place = start
+                node = evaluated(grammar, cursor, node)
+                continue
             if below is not None:
                 node = _with_subscript(grammar, node, below, first)
             if above is not None:
@@ -46,6 +45,15 @@ def with_scripts(grammar: Grammar, cursor: Cursor, node: Node, first: Item) -> N
         else:
             return node
     raise FormulaError(f"a factor carries more than {MOST_SCRIPTS} scripts")
+
+
+def _primed(grammar: Grammar, node: Node) -> Node:
+    """A prime differentiates a formula in x or t alone, and transposes any other."""
+    names = set(names_in(node)) - {"e", r"\pi"}
+    if names in ({"x"}, {"t"}):
+        return tree.Derivative(node, named(names.pop()))
+    grammar.choices.doubt("a prime may be a transpose or a derivative")
+    return tree.Call("transpose", (node,))
 
 
 def raised(grammar: Grammar, base: Node, above: Items) -> Node:

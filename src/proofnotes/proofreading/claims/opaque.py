@@ -58,6 +58,8 @@ class StandIns:
             return self._stand_in(node, active)
         if isinstance(node, tree.Binder):
             return self._binder(node, active)
+        if isinstance(node, tree.SameOptimiser | tree.Optimiser | tree.Expansion):
+            active = {**active, node.variable.symbol.name: "continuous"}
         if isinstance(node, tree.Derivative):
             by = node.by.base if isinstance(node.by, Subscripted) else name_of(node.by)
             varying = {**active, by or "": "continuous", name_of(node.by) or "": "continuous"}

@@ -9,7 +9,7 @@ from proofnotes.errors import FormulaError
 from proofnotes.formulas import tree
 from proofnotes.formulas.latex.choices import Choices
 from proofnotes.formulas.latex.settling import settle
-from proofnotes.formulas.latex.sketch import Subscripted, named, names_in
+from proofnotes.formulas.latex.sketch import Subscripted, Use, named, names_in
 from proofnotes.formulas.setting import Graph, Setting
 from proofnotes.formulas.shapes import shape_of
 from proofnotes.formulas.tree import Node, Variable
@@ -112,6 +112,9 @@ class Poser:
 
     def pose(self, link: tree.Link) -> Iterator[Posed]:
         """Claims of which each is enough for the link to hold."""
+        if isinstance(link, tree.SameOptimiser) and not _is_formula_in(link, link.variable):
+            yield from self._pose_by_objectives(link)
+            return
         whole = self.completer.complete(
             tree.And((link, *declared_on(link, self.context.declarations)))
         )
@@ -140,6 +143,21 @@ class Poser:
                 yield from self._posed(
                     stand_ins.put_in(model.claim), stand_ins, model, written.counts
                 )
+
+    def _pose_by_objectives(self, link: tree.SameOptimiser) -> Iterator[Posed]:
+        """Unknown objectives have the same optimisers if they differ by a factor or a constant."""
+        left, right = link.left, link.right
+        match left, right:
+            case tree.Call("log", (first,)), tree.Call("log", (second,)):
+                left, right = first, second
+            case tree.Call("log"), _:
+                pass
+            case _, tree.Call("log", (second,)):
+                right = second
+        right = right if link.left_sense == link.right_sense else tree.Neg(right)
+        for kind in (tree.Proportional, tree.UpToConstant):
+            for posed in self.pose(kind(left, right, (link.variable,))):
+                yield replace(posed, inexact="it depends on an objective that has no formula here")
 
     def fixed_names(self, link: tree.Link) -> set[str]:
         """The variables of a proportionality, which no definition may replace."""
@@ -253,6 +271,8 @@ class Poser:
         }
         present = {name for found in names.values() for name in found}
         meant, is_stated = varying.candidates(self.head, stated, present)
+        if claim.variables and not all(varying.plain(name) in present for name in names_in(*stated)):
+            return
         if not is_stated:
             shared = set(free_variables(claim.right)) & set(real)
             meant[0] = frozenset(name for each in shared for name in names[each])
@@ -268,6 +288,12 @@ class Poser:
                     conditions=(f"as a function of {listed}", *posed.conditions),
                     other_variables=others,
                 )
+
+
+def _is_formula_in(link: tree.Link, variable: Variable) -> bool:
+    """Whether the link shows how each of its sides depends on the variable."""
+    unknown = any(isinstance(part, UNCERTAIN | Use) for part in descendants(link))
+    return not unknown and all(variable in descendants(side) for side in (link.left, link.right))
 
 
 def _kept_by(

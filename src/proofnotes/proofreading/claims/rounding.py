@@ -11,9 +11,9 @@ from proofnotes.formulas.walk import descendants, replace_parts
 MOST_DECIMALS = 16
 
 
-def to_printed_precision(link: tree.Link, *, approximate: bool) -> Node | None:
-    """The sides agree, given that results and long decimals were rounded to their last digit."""
-    rounded = [each for each in _decimals(link.left) if significant_digits(each) > 2]
+def to_printed_precision(link: tree.Link, *, approximate: bool, inputs: bool) -> Node | None:
+    """The sides agree, given that results, and perhaps long `inputs`, were rounded."""
+    rounded = [each for each in _decimals(link.left) if inputs and significant_digits(each) > 2]
     rounded += [each for each in _decimals(link.right) if significant_digits(each) > 1]
     if significant_digits(link.right):
         rounded += _decimals(link.right) or (_last_number(link.right) if approximate else [])
