@@ -32,111 +32,28 @@ from proofnotes.proofreading.definitions import unfolded
 from proofnotes.proofreading.documents.files import Document, Passage
 from proofnotes.proofreading.documents.scanning import scan
 from proofnotes.proofreading.gathering import gather
+from proofnotes.proofreading.judging import judge_case
 from proofnotes.proofreading.links import read_link, sides_at
 
+_words = str.split
 # CPU seconds for one input, past which it counts as a hang.
 PATIENCE = {False: 5, True: 60}
-LEAVES = [
-    r"x",
-    r"y",
-    r"n",
-    r"a",
-    r"b",
-    r"p",
-    r"e",
-    r"T",
-    r"0",
-    r"1",
-    r"2",
-    r"10",
-    r"0.5",
-    r"3.14",
-    r"x_i",
-    r"y_{ij}",
-    r"\theta",
-    r"\mu_0",
-    r"\sigma^2",
-    r"\pi",
-    r"\bar{x}",
-    r"\infty",
-    r"\mathbf{w}",
-    r"X",
-    r"\Sigma",
-    r"I",
-    r"\hat\beta",
-    r"x^{(i)}",
-    r"\theta'",
-    r"\text{const}",
-    r"c",
-]
-FORMS = [
-    r"@+@",
-    r"@-@",
-    r"-@",
-    r"@@",
-    r"@\cdot{}@",
-    r"@/@",
-    r"(@)",
-    r"[@]",
-    r"\left(@\right)",
-    r"\frac{@}{@}",
-    r"{@}^{@}",
-    r"@^2",
-    r"(@)^{-1}",
-    r"(@)^T",
-    r"@!",
-    r"\sqrt{@}",
-    r"\sqrt[@]{@}",
-    r"|@|",
-    r"\|@\|",
-    r"\log{}@",
-    r"\exp(@)",
-    r"e^{@}",
-    r"\sin^2@",
-    r"\Gamma(@)",
-    r"B(@,@)",
-    r"\binom{@}{@}",
-    r"{@\choose{}@}",
-    r"\sum_{i=1}^{n}@",
-    r"\sum{}@",
-    r"\sum_{x}@",
-    r"\sum_{i\ne{}j}@",
-    r"\prod_{i}@",
-    r"\int_{@}^{@}@\,dx",
-    r"\int{}@\,d\theta",
-    r"\int_\Theta{}@d\sigma^2",
-    r"\lim_{n\to{}@}@",
-    r"\frac{d}{dx}@",
-    r"\nabla_{\mathbf{w}}@",
-    r"\frac{\partial{}@}{\partial\sigma^2}",
-    r"\frac{\partial^2@}{\partial{}x_i\partial{}y}",
-    r"f(@)",
-    r"f'(@)",
-    r"g_i(@,@)",
-    r"p(@|@)",
-    r"p(x|\theta)",
-    r"P(X=@)",
-    r"p(y_1,\dots,y_n|@)",
-    r"E[@]",
-    r"\mathbb{E}_{x\sim{}q}[@]",
-    r"Var(@)",
-    r"\text{Cov}(@,@)",
-    r"\mathcal{N}(@|@,@)",
-    r"\text{dgamma}(@,@,@)",
-    r"\text{Beta}(@,@)",
-    r"\text{tr}(@)",
-    r"\det{}@",
-    r"\max(@,@)",
-    r"\arg\max_x@",
-    r"[@]_{@}^{@}",
-    r"\left.@\right|_{x=@}",
-    r"1\{@>@\}",
-    r"@+O(x^2)",
-    r"\underbrace{@}_{@}",
-    r"\begin{pmatrix}@&@\\@&@\end{pmatrix}",
-    r"\begin{cases}@&@>@\\@&\text{otherwise}\end{cases}",
-    r"\m{@}",
-]
+LEAVES = _words(r"""
+    x y n a b p e T 0 1 2 10 0.5 3.14 x_i y_{ij} \theta \mu_0 \sigma^2 \pi \bar{x} \infty
+    \mathbf{w} X \Sigma I \hat\beta x^{(i)} \theta' \text{const} c C
+""")
+FORMS = _words(r"""
+    @+@ @-@ -@ @@ @\cdot{}@ @/@ (@) [@] \left(@\right) \frac{@}{@} {@}^{@} @^2 (@)^{-1} (@)^T @!
+    \sqrt{@} \sqrt[@]{@} |@| \|@\| \log{}@ \exp(@) e^{@} \sin^2@ \Gamma(@) B(@,@) \binom{@}{@}
+    {@\choose{}@} \sum_{i=1}^{n}@ \sum{}@ \sum_{x}@ \sum_{i\ne{}j}@ \prod_{i}@ \int_{@}^{@}@\,dx
+    \int{}@\,d\theta \int_\Theta{}@d\sigma^2 \lim_{n\to{}@}@ \frac{d}{dx}@ \nabla_{\mathbf{w}}@
+    \frac{\partial{}@}{\partial\sigma^2} \frac{\partial^2@}{\partial{}x_i\partial{}y} f(@) f'(@)
+    g_i(@,@) p(@|@) p(x|\theta) P(X=@) p(y_1,\dots,y_n|@) E[@] \mathbb{E}_{x\sim{}q}[@] Var(@)
+    \text{Cov}(@,@) \mathcal{N}(@|@,@) \text{dgamma}(@,@,@) \text{Beta}(@,@) \text{tr}(@) \det{}@
+    \max(@,@) \arg\max_x@ [@]_{@}^{@} \left.@\right|_{x=@} 1\{@>@\} @+O(x^2) \underbrace{@}_{@}
+    \begin{pmatrix}@&@\\@&@\end{pmatrix} \begin{cases}@&@>@\\@&\text{otherwise}\end{cases} \m{@}
+    (@)' \frac{dg}{dx}(@) E(@)^2 \sum_0^n@ \int{}@\,dx \arg\min_x@
+""")
 SIGNS = [r"=", r"=", r"=", r"=", r"\propto", r"\approx", r"\leq", r":=", r"\equiv"]
 ANNOTATIONS = [
     *("skip", "claim", "forget", "@ > @", "0 < @ < 1", "@ real", "@, @ integer", "@ function"),
@@ -147,28 +64,7 @@ TOKENS = sorted(
     {*LEAVES, *known.SYNONYMS, *known.IGNORED, *known.WRAPPERS, *known.TEXTS, *known.FONTS}
     | {*known.ACCENTS, *known.RELATIONS, *known.FUNCTIONS, *known.WORDS, *known.BRACKETS.values()}
     | {token for form in FORMS for token in re.findall(r"\\[A-Za-z]+|\\.|[^@]", form)}
-    | set(
-        [
-            r"\\",
-            r"\def",
-            r"\let",
-            r"\newcommand",
-            r"#1",
-            r"$",
-            r"$$",
-            r"%",
-            r"<!--",
-            r"-->",
-            r"```",
-            r"\tag",
-            r"\label",
-            r"\bf",
-            r"\implies",
-            r"é",
-            r"²",
-            r"٣",
-        ]
-    )
+    | set(_words(r"\\ \def \let \newcommand #1 $ $$ % <!-- --> ``` \tag \label \bf \implies é ² ٣"))
 )
 
 
@@ -230,8 +126,6 @@ def read(text: str, judge: bool) -> None:
     events = list(scan(source, tex=tex))
     for case in gather(Document(Path("fuzz"), [Passage("fuzz", events)])).cases:
         if judge:
-            from proofnotes.proofreading.judging import judge_case
-
             judge_case(case, strict=len(text) % 2 == 0)
         elif isinstance(case, Case):
             for place in case.places[:8]:

@@ -64,7 +64,9 @@ def meaning(node):
             flat = [
                 each
                 for part in parts
-                for each in (next(iter(vars(part).values())) if type(part) is type(node) else [part])
+                for each in (
+                    next(iter(vars(part).values())) if type(part) is type(node) else [part]
+                )
             ]
             if isinstance(node, tree.Mul) and isinstance(flat[0], tree.Neg):
                 return tree.Neg(meaning(tree.Mul((flat[0].operand, *flat[1:]))))

@@ -71,7 +71,8 @@ class _Block:
                         or annotations.respellings
                     ):
                         raise FormulaError(
-                            "a comment here can only declare symbols, since readers do not see it; write a definition as a row"
+                            "a comment here can only declare symbols, since readers do not see it; "
+                            "write a definition as a row"
                         )
         with self._at(1):
             self.chains = all_chains(read_items(text.replace("$$", ""), known))
@@ -96,8 +97,7 @@ class _Block:
         with self._at(side.first_line):
             if side.pieced:
                 raise FormulaError(r"a side runs over two rows; end the first with + or \times")
-            sketch = only_reading(lambda choices: read_side(side, usage, choices, "line"))
-        return sketch
+            return only_reading(lambda choices: read_side(side, usage, choices, "line"))
 
     def written(self) -> Iterator[lines.Line]:
         premise: Node | None = None

@@ -154,7 +154,7 @@ def _segments(row: Items) -> list[Items]:
 
 
 def _is_operand(row: Items, place: int) -> bool:
-    """Whether words stand where a value must, as in = \\text{sum of squares}, or are an argument."""
+    """Whether words stand where a value must, as in = \\text{total}, or are an argument."""
     before = row[place - 1] if place else END
     if (
         row[place].kind is Kind.GROUP

@@ -72,7 +72,7 @@ class Declarations:
         return Usage(functions, frozenset(values), self.with_role("indexed"))
 
     def updated(self, newer: "Declarations") -> "Declarations":
-        """A condition gives way to newer ones on the same symbols, or on one that is declared anew."""
+        """A condition gives way to newer ones on the same symbols, or on one declared anew."""
         renewed = {*newer.domains, *newer.shapes}
         subjects = [set(names_in(each)) for each in newer.conditions]
         kept = [

@@ -51,7 +51,7 @@ class DeclaredNames:
         self.setting = Setting(tuple(map(self._settled, conditions)), self._graph(plates))
 
     def _graph(self, plates: set[str]) -> Graph | None:
-        """Variables that are declared random, with no model, may depend on each other in any way."""
+        """Variables declared random, with no model, may depend on each other in any way."""
         tables = {
             name: self.notation.families if name in plates else self.notation.symbols
             for name in self.random

@@ -108,9 +108,9 @@ def written_out(node: Node, definition: Definition, fixed: Collection[str] = ())
         fixed = {*fixed, node.variable.symbol.name}
     if isinstance(node, tree.Derivative):
         fixed = {*fixed, name_of(node.by) or ""}
-    if name_of(node.base if isinstance(node, tree.Pow) else node) not in fixed:
-        if (value := _value_of(node, definition)) is not None:
-            return value
+    is_fixed = name_of(node.base if isinstance(node, tree.Pow) else node) in fixed
+    if not is_fixed and (value := _value_of(node, definition)) is not None:
+        return value
     if isinstance(node, tree.Probability | Subscripted):
         return node
     changed = map_children(node, lambda part: written_out(part, definition, fixed))
@@ -217,7 +217,7 @@ def _may_use(definition: Definition, link: tree.Link, used: tuple[Definition, ..
 def unfolded(
     link: tree.Link, definitions: Definitions, fixed: Collection[str], *, values: bool
 ) -> Rewriting:
-    """The link with every term written out by its latest definition; by numbers too, if `values`."""
+    """The link with each term written out by its latest definition; by numbers too if `values`."""
     used: tuple[Definition, ...] = ()
     for _ in range(DEEPEST_UNFOLDING):
         start = link

@@ -18,7 +18,9 @@ from proofnotes.formulas.setting import Setting
 from proofnotes.formulas.tree import Node
 from proofnotes.formulas.walk import descendants
 from proofnotes.proofreading.cases import Case
+from proofnotes.proofreading.changes import describe_change
 from proofnotes.proofreading.claims import rounding
+from proofnotes.proofreading.claims.balance import may_balance
 from proofnotes.proofreading.claims.opaque import UNCERTAIN
 from proofnotes.proofreading.claims.posing import Posed, Poser, is_made_up_size
 from proofnotes.proofreading.claims.showing import show
@@ -50,6 +52,18 @@ class Trial:
             verdict.rules if status is Status.PROVED else (),
             counterexample_record(self._tidied(refutation)) if refutation else None,
         )
+
+    def explained(self, outcome: Outcome) -> Outcome:
+        """An alarm with what changed in the step, which says more than that it is proportional."""
+        claim, setting, example = self.posed.claim, self.posed.setting, outcome.counterexample
+
+        def same(old: Node, new: Node) -> bool:
+            return verdict_on(tree.Relation(old, new), setting).status.passes
+
+        change = describe_change(claim, same)
+        if change and example and (example.slip or "").startswith("proportional"):
+            example = replace(example, slip=None)
+        return replace(outcome, counterexample=example, change=change)
 
     def _tidied(self, refutation: Refutation) -> Refutation:
         """Without the sizes that we made up, and in decimals where the author wrote decimals."""
@@ -140,6 +154,7 @@ class Examiner:
         trials = (
             self._best(rewritten, used, balanced_only=True)
             for rewritten, used in rewritings(link, self.definitions, fixed)
+            if may_balance(rewritten)
         )
         return islice(filter(None, trials), MOST_CHECKS_BY_DEFINITIONS)
 

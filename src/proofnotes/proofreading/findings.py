@@ -17,13 +17,17 @@ class Unclaimed(StrEnum):
 
 @dataclass(frozen=True)
 class Outcome:
-    """`conditions` are all that the verdict rests on. `reason` says why there is none."""
+    """`conditions` are all that the verdict rests on. `reason` says why there is none.
+
+    `change` names the parts in which the sides of a wrong step differ.
+    """
 
     status: Status | Unclaimed
     reason: str = ""
     conditions: tuple[str, ...] = ()
     rules: tuple[str, ...] = ()
     counterexample: CounterexampleRecord | None = None
+    change: str = ""
 
     @property
     def passes(self) -> bool:

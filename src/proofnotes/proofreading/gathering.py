@@ -62,9 +62,9 @@ class Gatherer:
         for place in range(1, len(events)):
             # A comment at the end of a formula's last line speaks of that formula.
             before, event = events[place - 1 : place + 1]
-            if isinstance(before, Formula) and isinstance(event, Annotation):
-                if event.trailing and event.line == before.last_line:
-                    events[place - 1 : place + 1] = replace(event, line=0, trailing=False), before
+            last_line = before.last_line if isinstance(before, Formula) else None
+            if isinstance(event, Annotation) and event.trailing and event.line == last_line:
+                events[place - 1 : place + 1] = replace(event, line=0, trailing=False), before
         for event in events:
             match event:
                 case MacroDefinitions(text):

@@ -113,7 +113,7 @@ class _Judge:
         if outcome.status is not Status.REFUTED:
             return outcome
         doubt = next(self._doubts(link, trial, examination.in_full, choices), None)
-        return outcome if doubt is None else undecided(doubt)
+        return trial.explained(outcome) if doubt is None else undecided(doubt)
 
     def _doubts(
         self, link: tree.Link, trial: Trial, in_full: Trial | None, choices: Choices
@@ -149,7 +149,7 @@ class _Judge:
             elif not isinstance(other, FormulaError):
                 trial = other.witness
                 if other.outcome.passes:
-                    yield f"it holds under another reading ({questions}); add brackets or declare it"
+                    yield f"it holds under another reading ({questions}); add brackets"
                 elif trial and trial.verdict.status is Status.UNDECIDED and not self.strict:
                     yield f"another reading of it could not be settled ({questions})"
 

@@ -96,7 +96,7 @@ def _statement(case: Case, sides: Sequence[Side], choices: Choices) -> Node:
 
 
 def _with_named_constant(case: Case, link: tree.Link, choices: Choices) -> tree.Link | None:
-    """A c that appears from nowhere, added to the right side or in front of it, is some constant."""
+    """A c from nowhere, added to the right side or in front of it, is some constant."""
     for constant in CONSTANTS:
         name = constant.symbol.name
         declared = name in case.context.declarations.domains or name in case.context.definitions

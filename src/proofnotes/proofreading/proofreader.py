@@ -21,7 +21,7 @@ CHAINS_A_TASK = 4
 
 @dataclass
 class Proofreading:
-    """`problems` are files and annotations that could not be read, and `warnings` missing includes."""
+    """`problems` are files and annotations that cannot be read; `warnings`, lost includes."""
 
     files: int = 0
     findings: list[Finding] = field(default_factory=list)

@@ -33,6 +33,7 @@ def as_json(finding: Finding) -> dict[str, Any]:
             "left": example.left,
             "right": example.right,
             "slip": example.slip,
+            "change": outcome.change or None,
         },
     }
 
@@ -62,6 +63,8 @@ def _described(finding: Finding) -> Iterator[str]:
         yield f"    {finding.relation} {finding.right}"
     if outcome.counterexample:
         yield from (f"  {row}" for row in describe_counterexample(outcome.counterexample))
+    if outcome.change:
+        yield f"  What changed: {outcome.change}"
     if outcome.conditions and outcome.status is not Status.UNDECIDED:
         yield f"  Taking: {'; '.join([*outcome.conditions, _WHERE_DEFINED])}"
 

@@ -4,7 +4,17 @@ from proofnotes.errors import FormulaError
 from proofnotes.formulas import tree
 from proofnotes.formulas.latex import vocabulary as known
 from proofnotes.formulas.latex.grammar import Grammar
-from proofnotes.formulas.latex.items import Cursor, Item, Items, Kind, has, is_single, spell, split, unbraced
+from proofnotes.formulas.latex.items import (
+    Cursor,
+    Item,
+    Items,
+    Kind,
+    has,
+    is_single,
+    spell,
+    split,
+    unbraced,
+)
 from proofnotes.formulas.latex.nesting import DEEPEST, TOO_DEEP
 from proofnotes.formulas.latex.scope import Prefix, Reach
 from proofnotes.formulas.latex.scripts import read_scripts, variable_from

@@ -24,7 +24,8 @@ _LAYOUT = ("&", r"\\", r"\quad")
 class Usage:
     """What is known of names: which are functions, which values, and which take upper indices.
 
-    `applied` names seem to be functions somewhere in the chain. With `declared`, the author has listed them, so a value is never a function as well.
+    `applied` names seem to be functions somewhere in the chain. With `declared`, the author has
+    listed them, so a value is never a function as well.
     """
 
     functions: frozenset[str] = frozenset()

@@ -5,10 +5,18 @@ import re
 from proofnotes.errors import FormulaError
 from proofnotes.formulas import tree
 from proofnotes.formulas.latex import functions
-from proofnotes.formulas.latex import vocabulary as known
 from proofnotes.formulas.latex.arguments import is_list, read_arguments
 from proofnotes.formulas.latex.grammar import Grammar, refuse
-from proofnotes.formulas.latex.items import Cursor, Item, Items, Kind, flattened, is_single, spell, unbraced
+from proofnotes.formulas.latex.items import (
+    Cursor,
+    Item,
+    Items,
+    Kind,
+    flattened,
+    is_single,
+    spell,
+    unbraced,
+)
 from proofnotes.formulas.latex.scripts import raised, read_indices
 from proofnotes.formulas.latex.sketch import Subscripted, Use, name_of, named
 from proofnotes.formulas.tree import Node

@@ -12,7 +12,7 @@ from proofnotes.formulas.walk import children, map_children, written_out
 
 
 def fit_sizes(node: Node, unknown: Collection[sympy.Symbol]) -> dict[sympy.Expr, sympy.Expr]:
-    """A value for each unknown size that the formula ties to another. Misfits are left as they are."""
+    """A value for each unknown size that the formula ties to another. Misfits are left alone."""
     fitter = _Fitter(unknown)
     fitter.shape(node)
     return {size: value for size in unknown if (value := fitter.value(size)) != size}

@@ -112,10 +112,10 @@ def renamed(node: Node, values: Mapping[str, Node]) -> Node:
             raise FormulaError(f"writing out a definition would confuse two uses of {bound}")
     if isinstance(node, Subscripted) and node.base in values:
         raise FormulaError(f"a definition takes the members of {node.base} one by one")
-    if isinstance(node, tree.Derivative) and (by := name_of(node.by) or "") in values:
-        if name_of(values[by]) is None:
-            others = {old: new for old, new in values.items() if old != by}
-            return tree.At(renamed(node, others), named(by), values[by])
+    by = name_of(node.by) if isinstance(node, tree.Derivative) else None
+    if by and by in values and name_of(values[by]) is None:
+        others = {old: new for old, new in values.items() if old != by}
+        return tree.At(renamed(node, others), named(by), values[by])
     changed = map_children(node, lambda part: renamed(part, values))
     if isinstance(changed, Use) and name_of(changed.head) is None:
         raise FormulaError("a definition puts a formula in the place of a function")

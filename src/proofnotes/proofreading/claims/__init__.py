@@ -1,1 +1,1 @@
-"""Turns the sketch of a link into claims for the checker, saying what each one takes for granted."""
+"""Turns the sketch of a link into claims for the checker, saying what each takes for granted."""

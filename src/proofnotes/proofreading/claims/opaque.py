@@ -23,8 +23,8 @@ _NO_VALUE = sketch.Span | sketch.Phrase | tree.Statement
 class StandIns:
     """`names` has, for each stand-in, the names in the term that it stands for.
 
-    With `as_sums`, an integral of unknown terms becomes a sum with arbitrary weights, as one over an
-    unknown set always does. A failure then shows nothing, and `loose` says so.
+    With `as_sums`, an integral of unknown terms becomes a sum with arbitrary weights, as one over
+    an unknown set always does. A failure then shows nothing, and `loose` says so.
     """
 
     as_sums: bool

@@ -154,6 +154,8 @@ class Poser:
                 pass
             case _, tree.Call("log", (second,)):
                 right = second
+        if not all(link.variable in descendants(side) for side in (left, right)):
+            raise FormulaError(f"it does not say how its sides depend on {show(link.variable)}")
         right = right if link.left_sense == link.right_sense else tree.Neg(right)
         for kind in (tree.Proportional, tree.UpToConstant):
             for posed in self.pose(kind(left, right, (link.variable,))):
@@ -271,7 +273,9 @@ class Poser:
         }
         present = {name for found in names.values() for name in found}
         meant, is_stated = varying.candidates(self.head, stated, present)
-        if claim.variables and not all(varying.plain(name) in present for name in names_in(*stated)):
+        if claim.variables and not all(
+            varying.plain(name) in present for name in names_in(*stated)
+        ):
             return
         if not is_stated:
             shared = set(free_variables(claim.right)) & set(real)

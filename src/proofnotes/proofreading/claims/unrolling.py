@@ -16,7 +16,7 @@ TERMS = 3
 
 @dataclass
 class Unrolled:
-    """`counts` were fixed at `TERMS`. `origins` gives, for each new name, the member it came from."""
+    """`counts` were fixed at `TERMS`. `origins` has the member that each new name came from."""
 
     node: Node
     counts: list[Node]

@@ -66,7 +66,9 @@ def kernel_parts(node: Node, *, factors: bool) -> list[Node]:
         case tree.Call("exp", (exponent,)) if factors:
             return kernel_parts(exponent, factors=False)
         case tree.Pow(base, exponent) if factors:
-            powers = product(kernel_parts(base, factors=True), kernel_parts(exponent, factors=False))
+            powers = product(
+                kernel_parts(base, factors=True), kernel_parts(exponent, factors=False)
+            )
             return [tree.Pow(*pair) for pair in powers][:MOST_PARTS]
         case tree.Neg() | tree.Add() if not factors:
             return [each for part in children(node) for each in kernel_parts(part, factors=False)]

@@ -23,7 +23,7 @@ class Formula(Event):
 
 @dataclass(frozen=True)
 class Annotation(Event):
-    """What follows "check:" in a comment. It is `trailing` if its line has more than the comment."""
+    """What follows "check:" in a comment. It is `trailing` if its line holds more than that."""
 
     trailing: bool
 

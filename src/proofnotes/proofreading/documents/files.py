@@ -108,7 +108,7 @@ class _Reader:
             self._read(found, depth + 1)
 
     def _candidates(self, include: Include, parent: Path) -> Iterator[Path]:
-        """TeX and Quarto look beside the main file. In Quarto, a leading / is the project's root."""
+        """TeX and Quarto look beside the main file. In Quarto, a leading / is the root."""
         main = self.document.path.parent
         name, folders = include.text, [main, parent.parent]
         if name.startswith("/") and not include.suffix:
