@@ -73,6 +73,7 @@ class Gatherer:
                     self.close_display()
                     self.memory.start_section()
                 case Annotation():
+                    self.close_display()
                     self._annotate(event, passage.source(event.line or 1))
                 case Formula():
                     self._formula(event, passage)

@@ -52,6 +52,8 @@ def read_link(case: Case, number: int, choices: Choices) -> tree.Link:
 def has_form_of_definition(case: Case, number: int) -> bool:
     """Whether the link gives a name its formula, rather than work out a term that has one."""
     left, right = case.sketches[0], case.sketches[number]
+    if _is_given_value(case, number):
+        return True
     if number != 1 or case.sides[1].sign not in ("=", r"\equiv", r"\propto"):
         return False
     if left is None or right is None or definition_of(left, right, None) is None:
@@ -63,6 +65,14 @@ def has_form_of_definition(case: Case, number: int) -> bool:
     ):
         return False
     return case.context.defined or not is_worked_out(left, case.context.definitions)
+
+
+def _is_given_value(case: Case, number: int) -> bool:
+    """Whether the link is the last of a = b = 1."""
+    *names, value = case.sketches[: number + 1]
+    if number < 2 or any(side.sign != "=" for side in case.sides[1 : number + 1]):
+        return False
+    return isinstance(value, tree.Number) and all(each and name_of(each) for each in names)
 
 
 def is_worked_out(side: Node, definitions: Definitions) -> bool:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from textwrap import shorten
 from typing import Any
 
 from proofnotes.checker.verdict import Status
@@ -9,6 +10,7 @@ from proofnotes.deriving.failures import describe_counterexample
 from proofnotes.proofreading.findings import Finding, Unclaimed
 from proofnotes.proofreading.proofreader import Proofreading
 
+LONGEST_ROW = 400
 _WHERE_DEFINED = "wherever both sides are defined"
 
 
@@ -62,7 +64,8 @@ def _described(finding: Finding) -> Iterator[str]:
         yield f"    {'':{len(finding.relation)}} {finding.left}{where}"
         yield f"    {finding.relation} {finding.right}"
     if outcome.counterexample:
-        yield from (f"  {row}" for row in describe_counterexample(outcome.counterexample))
+        for row in describe_counterexample(outcome.counterexample):
+            yield f"  {row if len(row) < LONGEST_ROW else shorten(row, LONGEST_ROW)}"
     if outcome.change:
         yield f"  What changed: {outcome.change}"
     if outcome.conditions and outcome.status is not Status.UNDECIDED:

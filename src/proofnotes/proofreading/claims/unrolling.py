@@ -36,6 +36,9 @@ def unrolled(node: Node, is_awkward: Callable[[Subscripted], bool]) -> Unrolled:
     result = Unrolled(node, list(dict.fromkeys(filter(None, counts))))
     if counts and _nesting(node) > 2:
         raise FormulaError("sums over vectors or random variables are nested more than two deep")
+    for part in descendants(node) if counts else ():
+        if getattr(part, "variable", None) in counts or getattr(part, "by", None) in counts:
+            raise FormulaError("the length of a sum over vectors or random variables must be fixed")
 
     def written(part: Node) -> Node:
         if part in counts:
