@@ -57,6 +57,7 @@ class Visit:
         page = self.open(address)
         page.add_style_tag(content="* {transition: none !important}")
         page.evaluate(UNFOLD)
+        page.evaluate(SETTLE)
         unset = page.locator(".katex-error, span.math:not(.pn-set, .pn-evidence *)")
         self.faults += unset.all_text_contents()
         self.faults += self._violations()

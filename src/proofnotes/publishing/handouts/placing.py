@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from proofnotes.deriving.records import Printed
+from proofnotes.deriving.records import DerivationRecord, Printed
 from proofnotes.publishing.handouts.markup import Code, call, literal
 from proofnotes.publishing.handouts.mathematics.formulas import Shape, marker
 from proofnotes.publishing.manuscript import wording
@@ -97,7 +97,7 @@ class Placer:
         record = derivation.record
         return call(
             "derivation",
-            record.title,
+            _worded(record.title, record),
             [self._line(derivation, index) for index in range(len(record.lines))],
             id=_id(derivation.target),
             given=_optional(wording.given(record.conditions)),
@@ -119,7 +119,7 @@ class Placer:
             "related": line.relation is not None,
             "continues": line.continues,
             "flag": wording.flag(line),
-            "reason": line.reason,
+            "reason": _worded(line.reason, derivation.record),
             "mark": mark_of(line),
             "number": target.number if target else None,
             "id": _id(target),
@@ -130,8 +130,9 @@ class Placer:
         entries = [
             call(
                 "sheet-entry",
-                each.record.title,
+                _worded(each.record.title, each.record),
                 _formula(each.record.statement, "line"),
+                where=_optional(wording.where(each.record)),
                 given=_optional(wording.given(each.record.conditions)),
                 verdict=overall_mark(each),
                 id=_id(each.target),
@@ -194,6 +195,11 @@ def _content(phrase: Sequence[Cell], maths: str = "maths") -> Code:
         for part in phrase
     ]
     return Code("[" + "".join(f"#{part};" for part in parts) + "]")
+
+
+def _worded(text: str, record: DerivationRecord) -> Code:
+    parts = enumerate(wording.with_symbols(text, record))
+    return _content([Printed(each, each, each) if n % 2 else each for n, each in parts])
 
 
 def _optional(phrase: Sequence[Cell]) -> Code | None:

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
-from proofnotes.deriving.records import CounterexampleRecord, LineRecord, Printed
+from proofnotes.deriving.records import CounterexampleRecord, DerivationRecord, LineRecord, Printed
 from proofnotes.publishing.materials import Cell
 from proofnotes.publishing.pages.notes import Page
 from proofnotes.publishing.pages.pieces import Derivation
@@ -29,6 +30,24 @@ MARK_WORDS = {
 }
 FLAGS = {"assumed": "Assumed:", "undecided": "Undecided:", "pitfall": "False:", "refuted": "False:"}
 
+# A letter that stands alone. "a" and "A" are words, unless what follows shows that they are not.
+_LETTER = re.compile(
+    r"(?:(?<![^\s(\[−+/=|ᵀ])|(?<=\d)(?=[α-ω]))"
+    r"([b-zB-HJ-Zα-ω](?![A-Za-z'’)]|\.\w)|(?<=\w\()[A-Za-zα-ω](?=\))|(?<=\s)[A-Za-zα-ω](?=\))"
+    r"|[aA](?=$|[,.]| [-+−=<>≤≥]| (?:and|or|is)\b))"
+)
+
+
+def with_symbols(text: str, record: DerivationRecord) -> list[str]:
+    """A reason or a title in pieces, of which every second is a symbol of the derivation."""
+    sides = (side.text for line in record.lines for side in (line.left, line.right) if side)
+    used = set(re.findall("[A-Za-z]+", " ".join(sides)))
+    found = [
+        match for match in _LETTER.finditer(text) if match[0] in used or not match[0].isascii()
+    ]
+    cuts = [0, *(at for match in found for at in match.span()), len(text)]
+    return [text[start:end] for start, end in pairwise(cuts)]
+
 
 def mark_words(mark: str) -> str:
     return MARK_WORDS.get(mark, mark)
@@ -48,6 +67,11 @@ def right_side(line: LineRecord) -> Printed:
 
 def given(conditions: Sequence[Printed]) -> Phrase:
     return ["When ", *listed(conditions), "."] if conditions else []
+
+
+def where(record: DerivationRecord) -> Phrase:
+    """What the names in a derivation's concluding equation stand for."""
+    return ["where ", *listed(record.definitions), "."] if record.definitions else []
 
 
 def rests_on(derivation: Derivation) -> str:

@@ -59,7 +59,7 @@ class Placer:
 
     def equation(self, name: str, *, label: str | None = None) -> str:
         found: Any = self._find(name, DerivationRecord, ValueRecord)
-        printed = found.printed if isinstance(found, ValueRecord) else found.statement
+        printed = found.printed if isinstance(found, ValueRecord) else _concluding(found)
         return self._formula(name, printed, True, label)
 
     def number(
@@ -120,6 +120,22 @@ class Placer:
         alike = [each for each, record in self.materials.items() if isinstance(record, kinds)]
         hint = suggestion(name, alike or self.materials)
         raise ProofnotesError(f'There is no {PLACED_BY[kinds[0]]} named "{name}".{hint}')
+
+
+def _concluding(record: DerivationRecord) -> Printed | None:
+    """Its last equation, with what the names in it stand for."""
+    if not (record.statement and record.definitions):
+        return record.statement
+
+    def joined(form: str, where: str, comma: str) -> str:
+        names = comma.join(getattr(each, form) for each in record.definitions)
+        return getattr(record.statement, form) + where + names
+
+    return Printed(
+        joined("latex", r", \quad \text{where } ", r", \quad "),
+        joined("spoken", ", where ", ", and "),
+        joined("text", ", where ", ", "),
+    )
 
 
 def _target(prefix: str, name: str, label: str | None) -> Target:

@@ -81,9 +81,10 @@ def sides_words(example: CounterexampleRecord, line: LineRecord) -> str:
 def crosscheck_words(record: CrosscheckRecord) -> str:
     quantity, method = _opening(record.quantity), record.method.rstrip(".")
     if record.count > 1:
-        bound = format_number(float(record.tolerance)).text
+        bound = format_number(float(record.tolerance)).text.removeprefix("1 × ")
         closely = f"to within {bound}" if record.tolerance else "exactly"
-        return f"{quantity}: all {record.count} values are confirmed {closely} ({method})."
+        every = "both" if record.count == 2 else f"all {format_number(record.count).text}"
+        return f"{quantity}: {every} values are confirmed {closely} ({method})."
     derived, independent = (
         format_number(float(value), digits=_digits_supported(record)).text
         for value in (record.derived, record.independent)

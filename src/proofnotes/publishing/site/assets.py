@@ -54,6 +54,11 @@ def site_files(toolchain: Toolchain, macros: Mapping[str, str], roles: Mapping[s
     }
 
 
+def variables(palette: Palette) -> str:
+    """The palette as CSS declarations."""
+    return "".join(f"--pn-{name}:{value};" for name, value in _named(palette).items())
+
+
 def made_local(outputs: Files) -> Files:
     """Quarto's own files, changed to need no other host and to load from disk.
 
@@ -82,7 +87,7 @@ def _named(palette: Palette) -> dict[str, str]:
 
 def _colours(roles: Mapping[str, str]) -> str:
     rules = [
-        f"{selector} {{{''.join(f'--pn-{n}:{value};' for n, value in _named(palette).items())}}}"
+        f"{selector} {{{variables(palette)}}}"
         for selector, palette in (("body", LIGHT), ("body.quarto-dark", DARK))
     ]
     for name in LIGHT.colours:

@@ -11,7 +11,7 @@ from urllib.parse import quote
 import jinja2
 from markupsafe import Markup, escape
 
-from proofnotes.deriving.records import Printed
+from proofnotes.deriving.records import DerivationRecord, Printed
 from proofnotes.publishing.handouts import names
 from proofnotes.publishing.manuscript import wording as phrases
 from proofnotes.publishing.materials import FigureRecord
@@ -31,7 +31,10 @@ def macros(file: str) -> Any:
         autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
     environment.globals.update(
-        wording=wording, phrases=phrases, math=_math, cell=_cell, title_of=_title_of, inline=_inline
+        {"wording": wording, "phrases": phrases, "math": _math, "cell": _cell},
+        title_of=_title_of,
+        inline=_inline,
+        worded=worded,
     )
     return environment.from_string(asset(file).decode()).module
 
@@ -107,6 +110,12 @@ class SlotWriter:
 def _math(*parts: Printed | None, large: bool = False) -> Markup:
     latex = " ".join(each.latex for each in parts if each)
     return Markup('<span class="math inline{}">{}</span>').format(" pn-large" * large, latex)
+
+
+def worded(text: str, record: DerivationRecord) -> Markup:
+    """A reason or a title, with its symbols set as they are in the formulas."""
+    parts = enumerate(phrases.with_symbols(text, record))
+    return Markup().join(Markup("<var>{}</var>").format(e) if n % 2 else e for n, e in parts)
 
 
 def _cell(cell: str | Printed) -> Markup:

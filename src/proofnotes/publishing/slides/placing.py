@@ -7,7 +7,7 @@ from html import escape
 from proofnotes.deriving.records import Printed
 from proofnotes.publishing.manuscript import wording
 from proofnotes.publishing.manuscript.writing import staged_path
-from proofnotes.publishing.materials import Cell, FigureRecord
+from proofnotes.publishing.materials import Cell, ExplorerRecord, FigureRecord
 from proofnotes.publishing.pages.pieces import (
     Crosscheck,
     Derivation,
@@ -20,6 +20,7 @@ from proofnotes.publishing.pages.pieces import (
     Target,
 )
 from proofnotes.publishing.pages.wording import MEANINGS, crosscheck_words, mark_of, overall_mark
+from proofnotes.publishing.site.slots import worded
 
 PICTURES = "slides/pictures"
 
@@ -48,22 +49,34 @@ class Placer:
             case Figure(_, record, target):
                 return self._figure(record, target)
             case Explorer(_, record, target):
-                return self._figure(record.still, target)
+                return self._explorer(record, target)
             case Crosscheck(record):
                 words = f"<b>Cross-check.</b> {escape(crosscheck_words(record))}"
-                return _element("p", "remark", words)
+                return _element("aside", "notes", words)
         return ""  # The ledger and the formula sheet are for looking things up.
 
     def _figure(self, record: FigureRecord, target: Target) -> str:
+        return _element("div", "float", self._image(record) + _caption(target, record.caption))
+
+    def _explorer(self, record: ExplorerRecord, target: Target) -> str:
+        return (
+            f'<figure class="pn-explorer" data-alt="{escape(record.still.alt)}">'
+            f"{_element('div', 'pn-still', self._image(record.still))}"
+            f"<script>document.currentScript.parentNode.describe = {record.script};</script>"
+            f"{_caption(target, record.still.caption)}</figure>"
+        )
+
+    def _image(self, record: FigureRecord) -> str:
         path = staged_path(PICTURES, record.light_svg, ".svg")
         self.files[path] = record.light_svg
-        image = f'<img src="{self.root}{path}" alt="{escape(record.alt)}">'
-        return _element("div", "float", image + _caption(target, record.caption))
+        return f'<img src="{self.root}{path}" alt="{escape(record.alt)}">'
 
     def _derivation(self, derivation: Derivation) -> str:
         record = derivation.record
         remarks = _phrase([*wording.given(record.conditions), " ", wording.rests_on(derivation)])
-        head = _element("span", "name", escape(record.title)) + _element("span", "given", remarks)
+        head = _element("span", "name", str(worded(record.title, record))) + _element(
+            "span", "given", remarks
+        )
         lines = "".join(self._line(derivation, index) for index in range(len(record.lines)))
         kind = "derivation pitfall" if overall_mark(derivation) == "pitfall" else "derivation"
         return _element("div", kind, _element("div", "head", head) + lines)
@@ -73,7 +86,7 @@ class Placer:
         self.marks.add(mark_of(line))
         shown_left = _formula(line.left, "line") if line.left and not line.continues else ""
         said = f"<b>{wording.flag(line)}</b> " if wording.flag(line) else ""
-        said += escape(line.reason)
+        said += str(worded(line.reason, derivation.record))
         parts = [
             _element("div", "left", shown_left),
             _element("div", "right", _formula(wording.right_side(line), "line")),
@@ -94,7 +107,7 @@ def mark(name: str) -> str:
     sign, colour = wording.MARKS[name]
     return (
         f'<span class="verdict" role="img" aria-label="{wording.mark_words(name)}" '
-        f'title="{escape(MEANINGS[name])}" style="color: var(--{colour})">{sign}</span>'
+        f'title="{escape(MEANINGS[name])}" style="color: var(--pn-{colour})">{sign}</span>'
     )
 
 

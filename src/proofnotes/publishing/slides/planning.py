@@ -19,7 +19,7 @@ from proofnotes.publishing.manuscript.writing import Manuscript, staged_images
 from proofnotes.publishing.pages.notes import Notes, Page
 from proofnotes.publishing.palette import LIGHT
 from proofnotes.publishing.settings import Settings
-from proofnotes.publishing.site.assets import KATEX, OURS, asset, site_files
+from proofnotes.publishing.site.assets import KATEX, OURS, asset, site_files, variables
 from proofnotes.publishing.slides.placing import PICTURES, Placer, mark
 from proofnotes.publishing.toolchain import Toolchain
 
@@ -27,6 +27,7 @@ ASSETS = Path(__file__).parent / "assets"
 LIBRARIES = "site_libs/slides"
 FRAME = "frame.json"
 REVEAL = ("dist/reveal.js", "dist/reveal.css", "plugin/notes/notes.js")
+FROM_THE_SITE = ("tex.js", "breaking.js", "explorer.css")
 
 _TYPED = re.compile(r'<span\s+class="math (inline|display)">(.*?)</span>', re.DOTALL)
 
@@ -87,7 +88,6 @@ def _frame(
     page: Page, root: str, marks: set[str], notes: Notes, settings: Settings
 ) -> dict[str, str]:
     """The values for assets/deck.html, as HTML."""
-    colours = dict(LIGHT.colours) | OWN_COLOURS
     texts = {
         "root": root,
         "language": str(settings.quarto.get("lang", "en")),
@@ -96,7 +96,7 @@ def _frame(
         "chapter": page.target.name if page.target.number else "",
         "authors": ", ".join(settings.authors),
         "stamp": stamp(settings) or "",
-        "variables": "".join(f"--{name}: {value}; " for name, value in colours.items()),
+        "variables": f"{variables(LIGHT)}--accent:{OWN_COLOURS['accent']}",
         "options": json.dumps({"macros": dict(notes.macros), "colours": formula_colours(settings)}),
     }
     legend = (f"<span>{mark(name)} {mark_words(name)}</span>" for name in MARKS if name in marks)
@@ -108,5 +108,6 @@ def _libraries(toolchain: Toolchain) -> Files:
     paths = [*(reveal / name for name in REVEAL), *ASSETS.glob("*.js"), *ASSETS.glob("*.css")]
     own = {f"{LIBRARIES}/{path.name}": path.read_bytes() for path in sorted(paths)}
     site = site_files(toolchain, {}, {})
-    shared = {path: site[path] for path in site if path.startswith((KATEX, f"{OURS}/fonts/"))}
-    return shared | own | {f"{LIBRARIES}/tex.js": asset("tex.js")}
+    wanted = (KATEX, f"{OURS}/fonts/", f"{OURS}/explorers.js")
+    shared = {path: site[path] for path in site if path.startswith(wanted)}
+    return shared | own | {f"{LIBRARIES}/{name}": asset(name) for name in FROM_THE_SITE}

@@ -70,7 +70,11 @@
 #let book(front, body) = {
   set document(title: front.title, author: front.authors, date: if not front.dated { none } else { auto })
   set text(
-    font: ("New Computer Modern", "Libertinus Serif", "New Computer Modern Math", "DejaVu Sans Mono"),
+    font: (
+      // The text font's θ and κ are the variants ϑ and ϰ, which are other symbols.
+      (name: "Libertinus Serif", covers: regex("\p{Greek}")),
+      "New Computer Modern", "Libertinus Serif", "New Computer Modern Math", "DejaVu Sans Mono",
+    ),
     size: 10.5pt, lang: front.language, region: front.region,
   )
   set par(justify: true, leading: 0.62em, spacing: 1.05em)

@@ -17,17 +17,17 @@
 #let inline-line(alt, body) = math.equation(alt: alt, math.display(body))
 
 // Where the relations stand. A left side too wide for that column gets a line of its own.
+// A chain needs a fifth of the width for its reasons.
 #let columns-of(chains, room) = {
   let suits(chain, column) = (
-    chain.left <= column and (column + chain.right <= room or column <= 0.2 * room)
+    chain.left <= column and (column + chain.right <= 0.8 * room or column <= 0.13 * room)
   )
-  let short = chains.filter(chain => chain.left <= 0.3 * room and suits(chain, chain.left))
+  let short = chains.filter(chain => chain.left <= 0.33 * room and suits(chain, chain.left))
   let shared = calc.max(0pt, ..short.map(chain => chain.left))
   chains.map(chain => {
     if suits(chain, shared) and chain.left > 0pt { return shared }
-    let limit = if chain.length == 1 { room } else { 0.3 * room }
-    let stays = chain.left <= limit and chain.left + chain.right <= room
-    if stays or chain.left <= 0.15 * room { chain.left } else { indent.to-absolute() }
+    let stays = chain in short or chain.length == 1 and chain.left + chain.right <= room
+    if stays { chain.left } else { indent.to-absolute() }
   })
 }
 

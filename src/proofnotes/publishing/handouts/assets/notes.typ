@@ -135,10 +135,10 @@
 }
 
 #let remark(lead, body) = block(
-  width: 100%, inset: (left: 0.9em), spacing: 1.1em, quiet(text(weight: "bold", lead) + " " + body),
+  width: 100%, inset: (left: 0.9em), spacing: 1.35em, quiet(text(weight: "bold", lead) + " " + body),
 )
 
-#let sheet-entry(title, formula, given: none, verdict: none, id: none) = block(
+#let sheet-entry(title, formula, where: none, given: none, verdict: none, id: none) = block(
   breakable: false, width: 100%, spacing: 0pt, inset: (y: 0.7em), stroke: (top: 0.3pt + colour("grid")),
   grid(
     columns: (27%, 1fr, 1em),
@@ -153,6 +153,7 @@
       show math.equation.where(block: true): set align(left)
       let lines = broken(formula, 1.06 * region.width, region.width - indent.to-absolute())
       fitted(formula.alt, stacked(lines), region.width)
+      if where != none { block(above: 0.9em, text(size: 0.92em, where)) }
       if given != none { block(above: 0.7em, quiet(given)) }
     }),
     mark(verdict),

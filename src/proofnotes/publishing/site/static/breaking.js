@@ -2,9 +2,9 @@
 // KaTeX would break after any sign, even a conditioning bar, and never inside tall brackets.
 proofnotes.breaking = (() => {
   // The cost of a break before each kind of thing. Each enclosing bracket adds to it.
-  const [PHRASE, RELATION, TERM, LIST, FACTOR, BRACKET, COLOUR] = [0, 1, 2, 4, 5, 3, 3];
+  const [PHRASE, RELATION, TERM, LIST, FACTOR, BRACKET, COLOUR] = [0, 1, 2, 6, 8, 3, 3];
   // The cost of one more row, and of a row twice as wide as its room, which needs smaller type.
-  const [ROW, TOO_WIDE] = [3, 45];
+  const [ROW, TOO_WIDE] = [3, 35];
   const INDENT = 1.2;
 
   const span = (className) => Object.assign(document.createElement("span"), { className });
@@ -106,10 +106,11 @@ proofnotes.breaking = (() => {
     }
     const suits = (chain, column) => column + chain.right + beside <= room || column <= 0.13 * room;
     const shared = Math.max(0, ...chains.filter((each) => each.left <= 0.42 * room && suits(each, each.left)).map((each) => each.left));
+    // To keep the relations in one column, a reason makes do with less.
     return chains.flatMap((chain) => {
       const { left, right, length } = chain;
       const stays = length === 1 ? left + right <= room || suits(chain, left) : left <= 0.42 * room && suits(chain, left);
-      return Array(length).fill(left && left <= shared && suits(chain, shared) ? shared : stays || !left ? left : null);
+      return Array(length).fill(left && left <= shared && suits(chain, shared - beside / 4) ? shared : stays || !left ? left : null);
     });
   }
 

@@ -100,7 +100,7 @@
       );
       const legend = element("div", { className: "pn-legend" }, ...keys);
       figure.prepend(element("div", { className: "pn-live" }, legend, this.svg, this.cursorText, controls));
-      proofnotes.typeset(figure);
+      proofnotes.typeset?.(figure); // A deck sets all its formulas later.
       this.pause();
     }
 
@@ -110,7 +110,7 @@
       this.layers = layers.map((layer) => computed(layer, x.samples, inputs));
       const readouts = this.layers.filter((layer) => layer.kind === "readout");
       this.readouts.replaceChildren(
-        ...readouts.map(({ label, at, digits }) => element("span", {}, `${label} `, element("b", {}, format(at, digits)))),
+        ...readouts.map(({ label, at, digits }) => element("span", {}, `${label}: `, element("b", {}, format(at, digits)))),
       );
       this.draw();
     }
@@ -125,7 +125,8 @@
     }
 
     nearest(clientX) {
-      const place = clientX - this.svg.getBoundingClientRect().left;
+      const { left, width } = this.svg.getBoundingClientRect();
+      const place = ((clientX - left) * this.svg.clientWidth) / width; // a slide is scaled
       const distances = this.description.x.samples.map((x) => Math.abs(this.X(x) - place));
       return distances.indexOf(Math.min(...distances));
     }
@@ -142,6 +143,7 @@
       const to = { ArrowLeft: from - stride, ArrowRight: from + stride, Home: 0, End: last }[event.key];
       if (to === undefined) return;
       event.preventDefault();
+      event.stopPropagation();
       this.point(Math.max(0, Math.min(last, to)));
     }
 
@@ -154,10 +156,6 @@
       this.pause();
       this.sliders.forEach((each) => each.reset());
       this.update();
-    }
-
-    label(icon, words) {
-      this.button.replaceChildren(element("i", { className: `bi bi-${icon}-fill`, ariaHidden: true }), ` ${words}`);
     }
 
     play() {
@@ -173,14 +171,14 @@
         if (notch < notches) this.frame = requestAnimationFrame(advance);
         else this.pause();
       };
-      this.label("pause", "Pause");
+      this.button.textContent = this.button.value = "Pause";
       advance();
     }
 
     pause() {
       cancelAnimationFrame(this.frame);
       this.frame = undefined;
-      this.label("play", "Play");
+      this.button.textContent = this.button.value = "Play";
     }
   }
 

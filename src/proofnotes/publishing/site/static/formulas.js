@@ -25,7 +25,8 @@
       const em = parseFloat(getComputedStyle(list).fontSize);
       const lines = [...list.children].map((line) => {
         const [left, right] = [".pn-left", ".pn-right"].map((side) => line.querySelector(side));
-        return { left: left ? widthOf(left) + 0.45 * em : 0, right: widthOf(right) + 4, continues: line.matches(".pn-continues") };
+        const numbered = onPhone.matches ? 0 : (line.querySelector(".pn-number")?.offsetWidth ?? 0);
+        return { left: left ? widthOf(left) + 0.45 * em : 0, right: widthOf(right) + 4 + numbered, continues: line.matches(".pn-continues") };
       });
       return onPhone.matches ? columns(lines, list.clientWidth - 1.2 * em, 0) : columns(lines, list.clientWidth - 3.7 * em, 6.5 * em);
     });
@@ -74,7 +75,8 @@
     box.tabIndex === 0 && box.classList.toggle("pn-more", box.scrollLeft + box.clientWidth < box.scrollWidth - 2);
   document.addEventListener("scroll", hintAtMore, true);
 
+  // What is folded away is set when it opens, which spares the ledger hundreds of formulas.
   proofnotes.typeset = (root) => {
-    all(root, "span.math:not(.pn-set)").filter((each) => !each.closest(".pn-evidence[hidden]")).forEach(set);
+    all(root, "span.math:not(.pn-set)").filter((each) => !each.closest(".pn-evidence[hidden], details:not([open]) > :not(summary)")).forEach(set);
   };
 })();

@@ -11,20 +11,27 @@
     }
   }
 
+  function show(part) {
+    proofnotes.typeset(part);
+    proofnotes.fit(part);
+  }
+
   function toggleEvidence({ target }) {
     const button = target.closest(".pn-verdict[aria-controls]");
     if (!button) return;
     const evidence = document.getElementById(button.getAttribute("aria-controls"));
     evidence.hidden = !evidence.hidden;
     button.ariaExpanded = !evidence.hidden;
-    proofnotes.typeset(evidence);
-    proofnotes.fit(evidence);
+    show(evidence);
   }
 
   function revealTarget() {
     const target = document.querySelector(":target");
     const folded = target?.closest("details:not([open])");
-    if (folded) folded.open = true;
+    if (folded) {
+      folded.open = true;
+      show(folded);
+    }
     return target;
   }
 
@@ -59,7 +66,7 @@
   if (location.protocol === "file:") searchFromDisk();
   document.addEventListener("click", toggleEvidence);
   addEventListener("hashchange", revealTarget);
-  main.addEventListener("toggle", ({ target }) => proofnotes.fit(target), true);
+  main.addEventListener("toggle", ({ target }) => show(target), true);
   for (const shown of ["shown.bs.tab", "shown.bs.collapse"]) main.addEventListener(shown, () => proofnotes.fit(main));
   proofnotes.ready = new Promise((resolve) => addEventListener("load", resolve))
     .then(() => document.fonts.ready)

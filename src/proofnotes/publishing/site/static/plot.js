@@ -97,7 +97,7 @@ proofnotes.plot = (() => {
 
   // Gives the function from x to pixels.
   function draw(svg, { x, y }, layers, cursor) {
-    const width = svg.getBoundingClientRect().width || 600;
+    const width = svg.clientWidth || 600;
     const height = Math.round(Math.max(230, Math.min(330, width * 0.48)));
     const [low, high] = y.limits ?? limitsFor(layers, y.log);
     const up = { low, high, log: y.log };

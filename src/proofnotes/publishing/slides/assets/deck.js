@@ -11,6 +11,7 @@ function typesetFormulas({ macros, colours }) {
     element.innerHTML = html.replace(/color:(\w+);/g, tinted);
     // The speaker's window has no style sheet for KaTeX, so it gets the MathML alone.
     if (element.closest(".notes")) element.replaceChildren(element.querySelector("math"));
+    else if (element.matches(".inline, .inline-math")) proofnotes.breaking.tie(element);
   }
 }
 

@@ -65,9 +65,10 @@ function sizePictures(block, body, smallest) {
 
 // What follows a derivation waits for its last line, so as not to give the result away.
 function finish(body) {
-  shrinkToFit(body);
   const blocks = shownIn(body);
+  body.classList.toggle("alone", blocks.length === 1);
   const first = blocks.findIndex((block) => block.querySelector(".fragment"));
+  shrinkToFit(body);
   if (first >= 0) blocks.slice(first + 1).forEach((block) => block.classList.add("fragment"));
 }
 
@@ -98,6 +99,7 @@ function flow(topic) {
     const isFirst = before.length === (lead ? 1 : 0);
     body.append(block);
     if (block.matches(".notes")) continue;
+    if (block.matches(".point") && before.length === 1) sizePictures(before[0], body, SMALLEST_PICTURE);
     sizePictures(block, body, isFirst ? SMALLEST_PICTURE / 2 : SMALLEST_PICTURE);
     const startsAfresh = !isFirst && block.matches('[data-kind="exr"]');
     if (body.scrollHeight <= body.clientHeight && !startsAfresh) continue;

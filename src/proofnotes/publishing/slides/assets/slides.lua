@@ -10,15 +10,20 @@ end
 
 -- Choosing
 
+-- Words and the spaces between them. Less bold than this is a term, not a statement.
+local SHORTEST_POINT = 9
+
+local function is_shown_apart(inline)
+  return inline.t == "Image" or inline.t == "Math" and inline.mathtype == "DisplayMath"
+    or inline.t == "Span" and (inline.attributes.role == "display" or has_class(inline, "numbered"))
+end
+
 local function makes_a_point(paragraph)
   local found = false
   paragraph:walk({
     traverse = "topdown",
     Note = function(note) return note, false end,
-    Strong = function() found = true end,
-    Image = function() found = true end,
-    Math = function(math) found = found or math.mathtype == "DisplayMath" end,
-    Span = function(span) found = found or span.attributes.role == "display" end,
+    Inline = function(inline) found = found or inline.t == "Strong" or is_shown_apart(inline) end,
   })
   return found
 end
@@ -38,6 +43,36 @@ local function is_empty(block)
   return (is_prose(block) or block.t == "Div") and #block.content == 0
 end
 
+local function ends_sentence(inline)
+  return inline.t ~= "Math" and pandoc.utils.stringify(inline):match("[.?!]$") ~= nil
+end
+
+local function sentences_of(paragraph)
+  local sentences = pandoc.List({ pandoc.Inlines({}) })
+  for index, inline in ipairs(paragraph.content) do
+    sentences[#sentences]:insert(inline)
+    local before, after = paragraph.content[index - 1], paragraph.content[index + 1]
+    local is_gap = inline.t == "Space" or inline.t == "SoftBreak"
+    if is_gap and after and ends_sentence(before) and not pandoc.utils.stringify(after):match("^[%l%d]") then
+      sentences:insert(pandoc.Inlines({}))
+    end
+  end
+  return sentences
+end
+
+-- A sentence that opens with a statement in bold stands alone, and its paragraph is only spoken.
+local function point_of(paragraph)
+  if not is_prose(paragraph) or leads_in(paragraph) or paragraph.content:find_if(is_shown_apart) then
+    return nil
+  end
+  local point = pandoc.Inlines({})
+  for _, sentence in ipairs(sentences_of(paragraph)) do
+    local first = sentence[1]
+    if first and first.t == "Strong" and #first.content >= SHORTEST_POINT then point:extend(sentence) end
+  end
+  return #point > 0 and pandoc.Div(pandoc.Para(point), { class = "point" }) or nil
+end
+
 local function chosen(topic)
   local blocks = topic.blocks:filter(function(block) return not is_empty(block) end)
   local shown, any = {}, false
@@ -52,10 +87,12 @@ local function chosen(topic)
   end
   local result = pandoc.Blocks({})
   for index, block in ipairs(blocks) do
+    local point = shown[index] and not topic.in_full and point_of(block)
     if shown[index] then
       any = true
-      result:insert(leads_in(block) and pandoc.Div(block, { class = "lead-in" }) or block)
-    elseif block.t ~= "RawBlock" and block.t ~= "HorizontalRule" then
+      result:insert(point or leads_in(block) and pandoc.Div(block, { class = "lead-in" }) or block)
+    end
+    if (point or not shown[index]) and block.t ~= "RawBlock" and block.t ~= "HorizontalRule" then
       local said = has_class(block, "notes") and block.content or { block }
       result:extend({ html('<aside class="notes">') }):extend(said):insert(html("</aside>"))
     end
