@@ -2,13 +2,17 @@
 
 import importlib
 import pkgutil
+from contextlib import suppress
 from dataclasses import replace
+from itertools import combinations
 
 import pytest
 import sympy
 
 import derivations
+from proofnotes.checker.judge import check
 from proofnotes.deriving.derivation import Derived
+from proofnotes.errors import FormulaError
 from proofnotes.formulas import tree
 from proofnotes.formulas.latex.choices import Choices
 from proofnotes.formulas.latex.grammar import Usage
@@ -17,8 +21,9 @@ from proofnotes.formulas.latex.settling import Notation
 from proofnotes.formulas.latex.sketch import name_of
 from proofnotes.formulas.printing.latex import latex
 from proofnotes.formulas.printing.names import name_latex
+from proofnotes.formulas.setting import Setting
 from proofnotes.formulas.shapes import SCALAR, shape_of
-from proofnotes.formulas.walk import descendants, map_children, unfold
+from proofnotes.formulas.walk import children, descendants, map_children, unfold
 
 COURSE = {
     each.name: each
@@ -33,7 +38,10 @@ def sketch(source):
 
 
 def spelled(source):
-    return name_of(sketch(source)) or source
+    """A name that the grammar knows as a function, such as expit, needs no declaration."""
+    with suppress(FormulaError):
+        return name_of(sketch(source)) or source
+    return source
 
 
 def notation_of(formula):
@@ -78,6 +86,16 @@ def meaning(node):
     return node
 
 
+def equal(first, second):
+    """The same tree, but for parts with two spellings, whose values the checker compares."""
+    shells = [map_children(each, lambda _: tree.INFINITY) for each in (first, second)]
+    if shells[0] == shells[1] and all(map(equal, children(first), children(second))):
+        return True
+    if isinstance(first, tree.Statement) or isinstance(second, tree.Statement):
+        return False
+    return check(tree.Relation(first, second), Setting()).status.passes
+
+
 def read_back(formula):
     return read_latex(latex(formula), notation_of(formula))
 
@@ -87,10 +105,11 @@ def test_each_line_and_condition_reads_back(name):
     lines = COURSE[name].written.lines
     formulas = (each for line in lines for each in (line.shown or line.claim, *line.setting.given))
     for formula in dict.fromkeys(formulas):
-        assert meaning(unfold(read_back(formula))) == meaning(unfold(formula)), latex(formula)
+        assert equal(meaning(unfold(read_back(formula))), meaning(unfold(formula))), latex(formula)
 
 
 def test_the_comparison_can_say_no():
     known = Notation({name: tree.Variable(sympy.Symbol(name)) for name in "abc"})
     sources = ["a - b + c", "a - (b + c)", "a - b c", "(a - b) c", "a/(b c)", "(a/b) c"]
-    assert len({meaning(read_latex(each, known)) for each in sources}) == len(sources)
+    formulas = [meaning(read_latex(each, known)) for each in [*sources, "a < b", r"a \leq b"]]
+    assert not any(equal(*pair) for pair in combinations(formulas, 2))

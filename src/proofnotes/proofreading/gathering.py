@@ -1,12 +1,14 @@
 """Goes through a document in order, and gathers its chains as cases to judge."""
 
 import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
 from proofnotes.errors import FormulaError, ProofnotesError, Source
 from proofnotes.formulas.latex import vocabulary as known
 from proofnotes.formulas.latex.items import Item, Kind
-from proofnotes.formulas.latex.macros import USUAL_MACROS, read_definitions
+from proofnotes.formulas.latex.macros import USUAL_MACROS, Macro, read_definitions
 from proofnotes.formulas.latex.reader import read_items
 from proofnotes.proofreading.annotations import Annotations
 from proofnotes.proofreading.cases import Case, Place, read_chain
@@ -35,8 +37,23 @@ class Gathered:
     problems: list[ProofnotesError] = field(default_factory=list)
 
 
-def gather(document: Document) -> Gathered:
-    gatherer = Gatherer(Memory(document.speaks_of_binary_data))
+def shared_macros(documents: Iterable[Document]) -> dict[str, Macro]:
+    """A book's chapters often rely on one file's macros: the new ones that no two files dispute."""
+    meanings: dict[str, set[Macro]] = defaultdict(set)
+    for passage in (passage for document in documents for passage in document.passages):
+        for event in passage.events:
+            if isinstance(event, MacroDefinitions):
+                for name, macro in read_definitions(event.text).items():
+                    meanings[name].add(macro)
+    return {
+        name: found.pop()
+        for name, found in meanings.items()
+        if len(found) == 1 and name not in known.COMMANDS
+    }
+
+
+def gather(document: Document, macros: Mapping[str, Macro] = USUAL_MACROS) -> Gathered:
+    gatherer = Gatherer(Memory(document.speaks_of_binary_data), macros)
     for passage in document.passages:
         gatherer.read(passage)
     gatherer.close_display()
@@ -44,11 +61,11 @@ def gather(document: Document) -> Gathered:
 
 
 class Gatherer:
-    def __init__(self, memory: Memory) -> None:
+    def __init__(self, memory: Memory, macros: Mapping[str, Macro]) -> None:
         self.gathered = Gathered()
         self.memory = memory
         self.annotations = Annotations(memory)
-        self.macros = dict(USUAL_MACROS)
+        self.macros = dict(macros)
         self._waiting: list[Case | Unreadable] = []
         self._later: list[Definition] = []
         self._last_chain: Chain | None = None

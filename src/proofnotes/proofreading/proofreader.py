@@ -8,10 +8,11 @@ from functools import partial
 from pathlib import Path
 
 from proofnotes.errors import ProofnotesError
+from proofnotes.formulas.latex.macros import USUAL_MACROS
 from proofnotes.proofreading.cases import Case
 from proofnotes.proofreading.documents.files import read_documents
 from proofnotes.proofreading.findings import Finding
-from proofnotes.proofreading.gathering import Unreadable, gather
+from proofnotes.proofreading.gathering import Unreadable, gather, shared_macros
 from proofnotes.proofreading.judging import judge_case
 
 # Below this many chains, starting the workers takes longer than they save.
@@ -39,8 +40,10 @@ def proofread(
     result = Proofreading()
     cases: list[Case | Unreadable] = []
     files: set[str] = set()
-    for document in read_documents(paths):
-        gathered = gather(document)
+    documents = read_documents(paths)
+    macros = shared_macros(documents) | USUAL_MACROS
+    for document in documents:
+        gathered = gather(document, macros)
         # A file that several documents include is judged in the first of them.
         cases += [case for case in gathered.cases if _file_of(case) not in files]
         files |= {passage.file for passage in document.passages}

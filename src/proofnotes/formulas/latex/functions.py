@@ -23,6 +23,7 @@ _LIKELY = {
     (r"\psi", 1): "polygamma",
     (r"\Phi", 1): "Φ",
 }
+SMOOTH = frozenset(letter for letter, count in (*_CERTAIN, *_LIKELY) if count == 1)
 
 
 def read_function(grammar: Grammar, cursor: Cursor, sign: str) -> Node | Prefix | None:
@@ -140,9 +141,14 @@ def _moment(
 
 
 def lettered(
-    grammar: Grammar, cursor: Cursor, letter: str, below: Items | None, upper: Items | None
+    grammar: Grammar,
+    cursor: Cursor,
+    letter: str,
+    below: Items | None,
+    upper: Items | None,
+    primes: int,
 ) -> Node | None:
-    """A function that is written as a letter: p, E, Γ, B and the like."""
+    """A function written as a letter, such as p, E, Γ or B. Only the `SMOOTH` take primes."""
     usage, bracket = grammar.usage, cursor.peek()
     if letter == r"\delta" and below and bracket.bracket != "(" and letter not in usage.values:
         pair = len(split(below, ",")) == 2 or [each.kind for each in below] == [Kind.LETTER] * 2
@@ -167,14 +173,18 @@ def lettered(
     name = _CERTAIN.get(key) or _LIKELY.get(key)
     if name is None or bracket.bracket != "(" or has(bracket.inside, (r"\mid", ";")):
         return None
-    if upper is not None and name != "polygamma":
+    if (upper is not None and name != "polygamma") or (primes and key[1] > 1):
         return None
     if key in _LIKELY:
         grammar.choices.doubt(f"{letter} may not be the special function of that name")
     args = tuple(map(grammar.expression, split(cursor.next().inside, ",")))
-    if name == "polygamma":
-        return tree.Call(name, (grammar.expression(upper) if upper else tree.number(0), *args))
-    return _call(name, args[0]) if len(args) == 1 else tree.Call(name, args)
+    if len(args) > 1:
+        return tree.Call(name, args)
+    slot = named(r"\xi")
+    point = slot if primes else args[0]
+    order = grammar.expression(upper) if upper else tree.number(0)
+    value = tree.Call(name, (order, point)) if name == "polygamma" else _call(name, point)
+    return tree.At(tree.Derivative(value, slot, primes), slot, args[0]) if primes else value
 
 
 def indicator(grammar: Grammar, cursor: Cursor) -> Node | None:

@@ -1,6 +1,7 @@
 """A name with its decorations, and whether the bracket after it holds arguments or a factor."""
 
 import re
+from dataclasses import replace
 
 from proofnotes.errors import FormulaError
 from proofnotes.formulas import tree
@@ -61,12 +62,14 @@ def read_name(grammar: Grammar, cursor: Cursor) -> Node:
     bracket = cursor.peek()
     # In a quadratic form, what follows the matrix is a factor.
     is_factor = after_transpose and not is_list(bracket.inside) and not is_single(bracket.inside)
-    if special := not is_factor and functions.lettered(grammar, cursor, stem, below, upper):
+    is_inverse = power is not None and spell(power) == "-1"
+    may_be_known = not (is_factor or is_inverse or (primes and stem not in functions.SMOOTH))
+    if special := may_be_known and functions.lettered(grammar, cursor, stem, below, upper, primes):
         return special if power is None else raised(grammar, special, power)
     if not is_factor and _is_applied(grammar, plain, bracket, first, power):
         use = Use(plain, *read_arguments(grammar, cursor.next().inside), primes)
-        if power is not None and spell(power) == "-1":
-            return Use(named(f"{name_of(plain)}^{{-1}}"), use.args, use.given)
+        if is_inverse:
+            return replace(use, head=named(f"{name_of(plain)}^{{-1}}"))
         return use if power is None else raised(grammar, use, power)
     node = _name_node(grammar, stem + "'" * primes, below, upper) if primes else plain
     if primes == 1 and _is_transposed(grammar, stem, cursor):

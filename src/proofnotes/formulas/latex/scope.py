@@ -112,13 +112,12 @@ class Folder:
         node, place = self._operand(pieces, place, [])
         factors = [node]
         while place < len(pieces) and not isinstance(pieces[place], Joint):
-            if not self.choices.pick(
-                f"a/bc on the {self.place} may be a/(bc) or (a/b)c", even=True
-            ):
-                node, place = self._operand(pieces, place, [])
-                factors.append(node)
-            else:
+            apart = getattr(pieces[place], "spaced", False) and isinstance(node, tree.Number)
+            question = f"a/bc on the {self.place} may be a/(bc) or (a/b)c"
+            if apart != bool(self.choices.pick(question, even=not apart)):
                 break
+            node, place = self._operand(pieces, place, [])
+            factors.append(node)
         return product(factors), place
 
     def _operand(self, pieces: Sequence[Piece], place: int, later: list[Node]) -> tuple[Node, int]:

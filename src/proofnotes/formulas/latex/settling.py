@@ -14,7 +14,7 @@ from proofnotes.formulas.latex.sizes import fit_sizes, resized
 from proofnotes.formulas.latex.sketch import Subscripted, Use, name_of
 from proofnotes.formulas.shapes import SCALAR, shape_of
 from proofnotes.formulas.tree import Node, Variable
-from proofnotes.formulas.walk import descendants, map_children
+from proofnotes.formulas.walk import descendants, free_variables, map_children
 
 CONSTANTS = {
     "e": tree.Constant("e"),
@@ -122,28 +122,30 @@ class _Settler:
     def _use(self, use: Use, bound: Mapping[str, Variable]) -> Node:
         name = name_of(use.head) or ""
         args = tuple(self.visit(each, bound) for each in (*use.args, *use.given))
-        key = name + "'" * use.primes, len(args)
+        if (name + "'" * use.primes, len(args)) in self.notation.definitions or not use.primes:
+            return self._applied(name + "'" * use.primes, args)
+        if len(args) != 1:
+            raise FormulaError(f"the prime on {name} does not say which argument varies")
+        slot = Variable(sympy.Symbol(r"\xi", real=True))
+        general = self._applied(name, (slot,))
+        # With f(x) = a x, f'(a) is not the derivative of f(a) by a.
+        if isinstance(args[0], Variable) and args[0] not in free_variables(general):
+            return tree.Derivative(self._applied(name, args), args[0], use.primes)
+        derivative = tree.Derivative(general, slot, use.primes)
+        return tree.At(derivative, slot, args[0])
+
+    def _applied(self, name: str, args: tuple[Node, ...]) -> Node:
+        key = name, len(args)
         if key in self.notation.of_vectors and shape_of(args[0]) != SCALAR:
             return tree.Named(self.notation.of_vectors[key], args)
         if key in self.notation.definitions:
             return tree.Named(self.notation.definitions[key], args)
         word = name.removeprefix(r"\text{").removesuffix("}")
-        known = SCALAR_FUNCTIONS.get(word)
-        if known and len(args) in getattr(known, "nargs", (1,)) and not use.primes:
+        if word in SCALAR_FUNCTIONS and len(args) in getattr(SCALAR_FUNCTIONS[word], "nargs", (1,)):
             return tree.Call(word, args)
         if name not in self.notation.functions:
             raise FormulaError(f"{name} is not declared as a function")
-        applied = tree.Apply(self.notation.functions[name], args)
-        if not use.primes:
-            return applied
-        if len(args) != 1:
-            raise FormulaError(f"the prime on {name} does not say which argument varies")
-        if isinstance(args[0], Variable):
-            return tree.Derivative(applied, args[0], use.primes)
-        slot = Variable(sympy.Symbol(r"\xi", real=True))
-        return tree.At(
-            tree.Derivative(replace(applied, args=(slot,)), slot, use.primes), slot, args[0]
-        )
+        return tree.Apply(self.notation.functions[name], args)
 
     def _binder(self, node: tree.Binder, bound: Mapping[str, Variable]) -> Node:
         name = node.variable.symbol.name

@@ -181,3 +181,9 @@ INITIALS = frozenset(
 )
 LETTER_OPERATORS = {r"\mathbb{E}": r"\E", r"\mathbb{V}": r"\Var", r"\mathbb{P}": r"\Pr"}
 INDICATORS = frozenset({r"\mathbb{1}", r"\mathbf{1}", r"\mathbb{I}", "I", "1"})
+
+# Those that mean something with no definition.
+COMMANDS = _commands("frac binom sqrt left right Pr lim arg over choose mid").union(
+    *(LETTERS, SYNONYMS, SYNONYMS.values(), IGNORED, THIN_SPACES, WRAPPERS, TEXTS, UPRIGHT, FONTS),
+    *(ACCENTS, RELATIONS, FUNCTIONS, MOMENTS, OPTIMA),
+)

@@ -24,7 +24,7 @@ class Completer:
     """Takes its hints from all the sides of the chain."""
 
     def __init__(self, chain: Sequence[Node], choices: Choices) -> None:
-        self.choices = choices
+        self.chain, self.choices = chain, choices
         parts = [part for side in chain for part in descendants(side)]
         self.names = names_in(*chain)
         self.ranges = {
@@ -121,6 +121,10 @@ class Completer:
     def _between(self, node: sketch.Between) -> Node:
         names = [name for name in unbound_names(node.body) if name not in ("e", r"\pi")]
         known = [each for each in self.integrated if each.symbol.name in names]
+        # The variable is gone from the limits, and from what the evaluation is worked out to be.
+        others = [side for side in self.chain if sketch.Between not in map(type, descendants(side))]
+        elsewhere = names_in(node.upper, *filter(None, [node.lower]), *others)
+        names = [name for name in names if name not in elsewhere] or names
         if not known and len(set(names)) != 1:
             raise FormulaError("an evaluation does not name its variable; write x = a below it")
         variable = known[0] if known else named(names[0])

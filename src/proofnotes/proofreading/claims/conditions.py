@@ -73,6 +73,10 @@ def usual_ranges(claim: Node, declarations: Declarations) -> Iterator[Node]:
             case tree.Call("gamma" | "beta", args) if isinstance(claim, tree.Proportional):
                 signed = [each for each in args if tree.Neg in map(type, descendants(each))]
                 condition = tree.And(tuple(tree.Relation(each, _ZERO, ">") for each in signed))
+            case tree.Sum(_, _, Node() as lower, Node() as upper) if (
+                lower not in (_ZERO, tree.number(1)) and upper != tree.INFINITY
+            ):
+                condition = tree.Relation(lower, upper, "<=")
             case tree.Integral(_, _, Node() as lower, Node() as upper) if names_in(
                 lower
             ) and names_in(upper):
