@@ -102,7 +102,8 @@ def prior_mean(d: Derivation) -> Node:
     d.apply(use_model, "average λ over the prior")
     d.apply(integrate, "a Beta integral with one more λ")
     d.equals(
-        "gamma(a + 1) / gamma(a) * gamma(a + b) / gamma(a + b + 1)", "write out both; Γ(b) cancels"
+        "gamma(a + 1) / gamma(a) * (gamma(a + b) / gamma(a + b + 1))",
+        "write out both; Γ(b) cancels",
     )
     return d.apply(simplify, "since Γ(z + 1) = z Γ(z)", label="eq-prior-mean")
 

@@ -24,6 +24,8 @@ HABITS = Habits((N, m, a, b, lam), ((tree.Variable(lam), tree.number(1)),))
         (-(a - b) / N, "(b - a)/N"),
         (exp(-a) / sqrt(2 * pi * b), "exp(-a)/sqrt(2·π·b)"),
         (1 + exp(a), "1 + exp(a)"),
+        (a * exp(-a * b) / (1 + exp(-a * b)) ** 2, "a·exp(-a·b)/(1 + exp(-a·b))²"),
+        (a / ((lam + 1) * (1 - lam)), "a/((1 + λ)·(1 - λ))"),
         (Sum(-(x[i] ** 2) / (2 * a), (i, 1, N)), "-(1/(2·a))·Σ[i=1..N] x[i]²"),
         (a * Identity(m) + X.T * X, "Xᵀ·X + a·I"),
         (Trace(w.T * w) / 2, "(1/2)·wᵀ·w"),

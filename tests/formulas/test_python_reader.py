@@ -59,6 +59,11 @@ NAMES = {
         ("a + labelled(-b, 'cost')", r"a + \underbrace{(-b)}_{\text{cost}}"),
         ("Derivative(a*b, a)", r"\frac{d}{da} [a b]"),
         ("(X.T*X).inv()", r"(\mathbf{X}^{\top} \mathbf{X})^{-1}"),
+        (
+            "Derivative(w.T*w, w, 2) + X.T*X",
+            r"\nabla_{\mathbf{w}}^{2} [\mathbf{w}^{\top} \mathbf{w}] + "
+            r"\mathbf{X}^{\top} \mathbf{X}",
+        ),
         ("(X*w)[i]", r"(\mathbf{X} \mathbf{w})_{i}"),
         ("p(x[i] = 1 | lam, m)", r"p(x_{i} = 1 \mid \lambda, m)"),
         ("E[lam | m]", r"\mathbb{E}[\lambda \mid m]"),

@@ -216,6 +216,14 @@ class _Quotient:
             if self.number < 0 and mixed and not self._is_backwards(self._turned(side[at])):
                 side[at], self.number = self._turned(side[at]), -self.number
 
+    def _match_conjugates(self) -> None:
+        """Beside 1 - x, write 1 + x."""
+        for side in (self.above, self.below):
+            for at, factor in enumerate(side):
+                match factor:
+                    case tree.Add((first, second)) if tree.Add((second, tree.Neg(first))) in side:
+                        side[at] = tree.Add((second, first))
+
     def _ordered(self, factors: list[Node], number: int) -> list[Node]:
         counts = Counter(factors).items()
         powers = [each if n == 1 else tree.Pow(each, tree.number(n)) for each, n in counts]
@@ -245,12 +253,13 @@ class _Quotient:
 
     def written(self) -> Node:
         self._turn_differences()
+        self._match_conjugates()
         self._gather_roots()
         size = abs(self.number)
         above = self._ordered(self.above, size.numerator)
         below = self._ordered(self.below, size.denominator)
         behind = [each for each in above if _kind(each) >= _STANDS_BEHIND] + self.matrices
-        if any(isinstance(each, tree.Binder) for each in below):
+        if any(isinstance(each, tree.Binder) for each in below) or _recurs(behind, below):
             behind = self.matrices
         if not below:
             product = multiplied(above + self.matrices)
@@ -258,6 +267,11 @@ class _Quotient:
             top = [each for each in above if each not in behind]
             product = multiplied([tree.Div(multiplied(top), multiplied(below)), *behind])
         return tree.Neg(product) if self.number < 0 else product
+
+
+def _recurs(factors: list[Node], below: list[Node]) -> bool:
+    """Whether one of them stands inside the denominator too, as in e^x / (1 + e^x)."""
+    return any(part in factors for each in below for part in descendants(each))
 
 
 def _has_matrix(factors: Iterable[Node]) -> bool:

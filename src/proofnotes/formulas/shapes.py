@@ -41,8 +41,8 @@ def shape_of(node: Node) -> Shape:
             return _size(size), _size(size)
         case tree.Zeros(rows, columns):
             return _size(rows), _size(columns)
-        case tree.Derivative(body, by):
-            return _derivative_shape(shape_of(body), shape_of(by))
+        case tree.Derivative(body, by, order):
+            return _derivative_shape(shape_of(body), shape_of(by), order)
         case tree.Named():
             return shape_of(written_out(node))
         case tree.Neg(inner) | tree.Marked(inner) | tree.Binder(inner):
@@ -133,7 +133,12 @@ def _block_shape(blocks: list[list[Shape]]) -> Shape:
     return sympy.Add(*heights), sympy.Add(*widths)
 
 
-def _derivative_shape(body: Shape, by: Shape) -> Shape:
-    if SCALAR not in (body, by):
+def _derivative_shape(body: Shape, by: Shape, order: int) -> Shape:
+    """A gradient is shaped like its matrix. The second derivative by a column is the Hessian."""
+    if by == SCALAR:
+        return body
+    if body != SCALAR:
         raise ShapeError("a derivative by a matrix needs a scalar to differentiate")
-    return body if by == SCALAR else by
+    if order > (2 if by[1] == 1 else 1):
+        raise ShapeError(f"a derivative of order {order} by {describe(by)} is not a matrix")
+    return by if order == 1 else (by[0], by[0])

@@ -1,6 +1,6 @@
 """Walking and rewriting trees, with respect for bound variables."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any, TypeVar
@@ -15,23 +15,25 @@ NodeT = TypeVar("NodeT", bound=Node)
 
 
 def children(node: Node) -> Iterator[Node]:
-    for value in vars(node).values():
-        yield from _nodes_in(value)
+    return iter(_nodes_in(vars(node).values()))
 
 
-def _nodes_in(value: object) -> Iterator[Node]:
-    if isinstance(value, Node):
-        yield value
-    elif isinstance(value, tuple):
-        for item in value:
-            yield from _nodes_in(item)
+def _nodes_in(values: Iterable[object]) -> list[Node]:
+    found = []
+    for value in values:
+        if isinstance(value, Node):
+            found.append(value)
+        elif isinstance(value, tuple):
+            found += _nodes_in(value)
+    return found
 
 
 def descendants(node: Node) -> Iterator[Node]:
     """The node and all below it, as written: a definition's body is not entered."""
-    yield node
-    for child in children(node):
-        yield from descendants(child)
+    waiting = [node]  # nested generators would take several times as long
+    while waiting:
+        yield (part := waiting.pop())
+        waiting += reversed(_nodes_in(vars(part).values()))
 
 
 def map_children(node: NodeT, change: Callable[[Node], Node]) -> NodeT:

@@ -362,7 +362,7 @@ def _leibniz(node: tree.Derivative, top: str = "") -> str:
 def _derivative(node: tree.Derivative) -> str:
     if compact := _compact_derivative(node):
         return compact
-    gradient = rf"\nabla_{{{latex(node.by)}}}" * node.order
+    gradient = rf"\nabla_{{{latex(node.by)}}}" + (f"^{{{node.order}}}" if node.order > 1 else "")
     sign = _leibniz(node) if shape_of(node.by) == SCALAR else gradient
     body = latex(node.body)
     whole = isinstance(node.body, tree.Binder) or binding(node.body) >= Binding.FRACTION
