@@ -93,7 +93,7 @@ def test_the_macros_of_the_course_apply():
     ("text", "line", "words"),
     [
         ("% check: x > 0\nx + x = 2x \\\\\n= y + y", 12, '"% check: y real"'),
-        ("% check: n > 0; c real\n" + r"\sum_{i=1}^n c = n c", 11, '"% check: n integer"'),
+        ("% check: n > 0; c real\n" + r"\sum_{i=1}^n c = n c", 10, '"% check: n integer"'),
         ("% check: x_i real\n" + r"\sum_i x_i = \sum_i x_i", 11, "both of its limits"),
         ("% check: x > 0\n1/2x = x/2", 11, "ambiguous"),
         ("% check: x > 0\n2 x \\propto x", 11, "which variable"),

@@ -134,4 +134,5 @@ USUAL_MACROS = read_definitions(r"""
     \def\R{\mathbb{R}} \def\N{\mathbb{N}} \def\Z{\mathbb{Z}} \def\dd{\mathrm{d}}
     \def\abs#1{\lvert #1\rvert} \def\norm#1{\lVert #1\rVert} \def\Tr{\tr}
     \def\iint{\int\int} \def\iiint{\int\int\int} \def\var{\Var} \def\cov{\Cov}
+    \def\d{\mathrm{d}} \def\P{\mathbb{P}}
 """)

@@ -53,7 +53,7 @@ def read_name(grammar: Grammar, cursor: Cursor) -> Node:
             elif spell(above) in _MARKS or [each.kind for each in above] == [Kind.TEXT]:
                 stem += f"^{{{spell(above)}}}"
             elif upper is None and _is_upper_index(grammar, stem, above):
-                upper = above[0].inside if above[0].bracket == "(" else above
+                upper = above[0].inside if above[0].bracket in ("(", "[") else above
             else:
                 power = above
         else:
@@ -83,12 +83,12 @@ def _is_upper_index(grammar: Grammar, stem: str, above: Items) -> bool:
         return False
     if stem in grammar.usage.upper_indexed:
         return True
-    if above[0].bracket == "(":
+    if above[0].bracket in ("(", "["):
         # x^{(i)} and x^{(t+1)} are members, but x^{(n-m)} is a power.
         inside = spell(above[0].inside)
         if re.fullmatch(r"\\?[a-zA-Z]+|\d+", inside) and len(above[0].inside) <= 2:
             return True
-        return bool(re.fullmatch(r"[ijklst][+-]1", inside)) and not grammar.choices.pick(
+        return bool(re.fullmatch(r"[ijklLst][+-]1", inside)) and not grammar.choices.pick(
             f"the superscript of {stem} may be an index or a power"
         )
     return above[0].text in ("i", "t") and bool(

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from proofnotes.formulas.latex.vocabulary import SYNONYMS
 
-_TOKEN = re.compile(r"\\[A-Za-z]+|\\.|%[^\n]*|\s+|:=|<=(?!>)|>=|\.\.\.|.", re.DOTALL)
+_TOKEN = re.compile(r"\\[A-Za-z]+|\\.|%[^\n]*|\s+|:=|<=>|==?>|<=|>=|\.\.\.|.", re.DOTALL)
 _GREEK = re.compile(r"GREEK (SMALL|CAPITAL) LETTER (\w+)")
 
 

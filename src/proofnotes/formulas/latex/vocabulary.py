@@ -34,8 +34,8 @@ SYNONYMS = _spellings(
         ":=": r"\coloneqq \triangleq \doteq \defeq ≔",
         r"\propto": r"\varpropto ∝",
         r"\approx": r"\simeq \approxeq \thickapprox ≈",
-        r"\implies": r"\Rightarrow \Longrightarrow \therefore ⇒ ⟹",
-        r"\iff": r"\Leftrightarrow \Longleftrightarrow ⇔ ⟺",
+        r"\implies": r"\Rightarrow \Longrightarrow \therefore \rArr => ==> ⇒ ⟹",
+        r"\iff": r"\Leftrightarrow \Longleftrightarrow \lrArr <=> ⇔ ⟺",
         r"\to": r"\rightarrow \longrightarrow →",
         r"\leftarrow": r"\gets \longleftarrow",
         r"\perp": r"\bot \Perp \indep ⊥",
@@ -71,7 +71,7 @@ THIN_SPACES = _commands(", ; : ! > thinspace enspace medspace thickspace space")
     "\\ ",
     "\\\n",
 }
-DROPPED_WITH_ARGUMENT = _commands("color hspace vspace phantom hphantom vphantom cssId")
+DROPPED_WITH_ARGUMENT = _commands("color hspace vspace phantom hphantom vphantom cssId require")
 # These show their last argument, and the others only dress it.
 WRAPPERS = {
     **dict.fromkeys(_commands("textcolor colorbox overset underset stackrel class"), 2),
@@ -88,7 +88,7 @@ TEXTS = _commands("text textrm textit textsf texttt textbf textnormal textup mbo
 UPRIGHT = _commands("mathrm operatorname mathsf mathtt mathit")
 FONTS = _spellings(
     {
-        r"\mathbf": r"\mathbf \boldsymbol \bm \pmb \bold \mathbfit \symbf \vec",
+        r"\mathbf": r"\mathbf \boldsymbol \bm \pmb \bold \mathbfit \symbf \vec \vb",
         r"\mathcal": r"\mathcal \mathscr",
         r"\mathbb": r"\mathbb \mathbbm \mathds \Bbb",
         r"\mathfrak": r"\mathfrak",

@@ -29,9 +29,11 @@ def markdown_cells(text: str, file: str) -> list[tuple[str, list[int]]]:
     line_ends = [place for place, character in enumerate(text) if character == "\n"]
     cells = []
     try:
-        for cell in decoder.decode(text)["cells"]:
-            parts = [cell["source"]] if isinstance(cell["source"], str) else cell["source"]
-            if cell["cell_type"] == "markdown" and parts:
+        notebook = decoder.decode(text)
+        sheets = notebook.get("worksheets", [notebook])  # as notebooks were before version 4
+        for cell in (cell for sheet in sheets for cell in sheet["cells"]):
+            source = cell["source"] if cell["cell_type"] == "markdown" else []
+            if parts := [source] if isinstance(source, str) else source:
                 starts = [bisect(line_ends, part.offset) + 1 for part in parts]
                 lines = [
                     n
