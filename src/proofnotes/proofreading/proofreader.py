@@ -41,7 +41,7 @@ def proofread(
     cases: list[Case | Unreadable] = []
     files: set[str] = set()
     documents = read_documents(paths)
-    macros = shared_macros(documents) | USUAL_MACROS
+    macros = USUAL_MACROS | shared_macros(documents)
     for document in documents:
         gathered = gather(document, macros)
         # A file that several documents include is judged in the first of them.

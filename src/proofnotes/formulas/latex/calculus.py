@@ -39,9 +39,11 @@ def read_operator(grammar: Grammar, cursor: Cursor, sign: str) -> Node | Prefix 
         return _optimum(grammar, cursor, sign)
     if sign in (r"\nabla", r"\partial"):
         below, above = read_scripts(cursor)
-        if below is None or above is not None:
-            raise FormulaError(f"{sign} needs its variable as a subscript, and no power")
-        return _derivative([(_by(grammar, below), 1)])
+        if below is None:
+            raise FormulaError(f"{sign} needs its variable as a subscript")
+        if above is not None and sign == r"\nabla":
+            grammar.choices.doubt("a power of nabla may be a Hessian or a Laplacian")
+        return _derivative([(_by(grammar, below), 1 if above is None else _order(above))])
     return None
 
 

@@ -74,7 +74,7 @@ class Symbols:
 
     def index_ranges(self, node: Node) -> list[Node]:
         """A free index, as in the derivative by θ_j, lies in the range of the sums over θ."""
-        free = set(unbound_names(node)) - self._bound
+        free = set(unbound_names(node))
         return [
             tree.Relation(index, self._lengths[part.base, place], "<=")
             for part in descendants(node)

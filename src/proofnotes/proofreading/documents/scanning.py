@@ -35,6 +35,7 @@ _MARKDOWN = {
     "hidden": r"<!--|<(?:script|style|pre)\b|\{%-? *comment *-?%\}",
     "shortcode": r"\{\{< *include +[^>\n]+>\}\}|\{% *include(?:_relative)? +[^%\n]+%\}",
     "heading": r"^#{1,6} ",
+    "doubled": r"\\\\\[",  # where Markdown itself takes one backslash away
     **_SHARED,
 }
 _TEX = {
@@ -47,7 +48,7 @@ _TEX = {
     "finish": r"\\end\{document\}",
     **_SHARED,
 }
-_CLOSINGS = {"$$": "$$", r"\[": r"\]", r"\(": r"\)", "<!--": "-->", r"\iffalse": r"\fi"}
+_CLOSINGS = {"$$": "$$", r"\\[": r"\\]", r"\[": r"\]", r"\(": r"\)", "<!--": "-->", r"\iffalse": r"\fi"}
 _CHECK = re.compile(r"\s*check:(.*)", re.DOTALL)
 _COMMENT_WITHIN = re.compile(r"<!--(.{0,2000}?)-->|\\.|%+(.*?)$", re.DOTALL | re.MULTILINE)
 _INLINE_END = {
@@ -90,7 +91,7 @@ class _Scanner:
             self.place = found.end()
             line, opening = self.line_at(found.start()), found[0]
             match found.lastgroup:
-                case "environment" | "display" | "inline":
+                case "environment" | "display" | "doubled" | "inline":
                     yield from self._formula(found)
                 case "fence":
                     yield from self._fenced(opening, line)
