@@ -1,6 +1,6 @@
 """Gives a claim its verdict, from the counterexample search and the proof rules."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from contextvars import ContextVar
 from dataclasses import replace
 from functools import lru_cache
@@ -10,7 +10,8 @@ from sympy.logic.boolalg import Boolean
 
 from proofnotes.checker.densities import is_probabilistic, with_densities
 from proofnotes.checker.limits import require_moderate
-from proofnotes.checker.numeric.search import search
+from proofnotes.checker.numeric.evaluation.structure import has_stack
+from proofnotes.checker.numeric.search import Search
 from proofnotes.checker.probability.judge import check_probability
 from proofnotes.checker.proof.prover import prove
 from proofnotes.checker.verdict import Evidence, Status, Verdict
@@ -24,6 +25,7 @@ from proofnotes.formulas.walk import (
     descendants,
     free_variables,
     replace_parts,
+    substitute,
     unfold,
     written_out,
 )
@@ -42,17 +44,28 @@ def verify(claim: sympy.Basic, given: Iterable[sympy.Basic] = ()) -> Verdict:
     """
     written = [claim, *([given] if isinstance(given, Boolean | str) else given)]
     for each in written:
-        if not isinstance(each, Boolean | bool | tree.Statement) or isinstance(each, sympy.Expr):
+        if not isinstance(each, Boolean | tree.Statement) or isinstance(each, sympy.Expr):
             raise TypeError(
                 "a claim and each of its conditions is a SymPy relation, "
                 f"such as Eq(a, b, evaluate=False); got {each!r}"
             )
     try:
         require_moderate(written, lambda part: part.args if isinstance(part, sympy.Basic) else ())
-        statement, *conditions = map(from_sympy, written)
+        statement, *conditions = map(from_sympy, [*written, *_index_ranges(written)])
     except UnsupportedError as error:
         return _undecided(error.message)
     return check(statement, Setting(tuple(conditions)))
+
+
+def _index_ranges(statements: list[sympy.Basic]) -> list[sympy.Basic]:
+    """A free `Idx` stays within the range that it was declared with."""
+    free = {each for part in statements for each in getattr(part, "free_symbols", ())}
+    return [
+        relation(index, end, evaluate=False)
+        for index in sorted((each for each in free if isinstance(each, sympy.Idx)), key=str)
+        for relation, end in ((sympy.Ge, index.lower), (sympy.Le, index.upper))
+        if end is not None
+    ]
 
 
 def check(claim: Node, setting: Setting) -> Verdict:
@@ -77,12 +90,34 @@ def _judged(claim: Node, setting: Setting) -> Verdict:
         return _check_in_model(claim, setting)
     if any(map(is_probabilistic, (claim, *setting.given))):
         return check_probability(claim, setting)
-    evidence = search(claim, setting)
+    search = Search(claim, setting)
+    if search.evidence.refutation:
+        return Verdict(Status.REFUTED, search.evidence)
+    if search.evidence.points and (rules := _proof(claim, setting)) is not None:
+        return Verdict(Status.PROVED, replace(search.evidence, obstacle=None), rules)
+    evidence = search.scrutinise()
     if evidence.refutation:
         return Verdict(Status.REFUTED, evidence)
-    if evidence.points and (rules := prove(claim, setting)) is not None:
-        return Verdict(Status.PROVED, evidence, rules)
+    for tie in search.ties() if isinstance(claim, tree.Relation) else ():
+        if (rules := _proof_of_equality(claim, tie.values)) is not None:
+            return Verdict(Status.REFUTED, Evidence(evidence.points, refutation=tie), rules)
     return Verdict(Status.UNDECIDED if evidence.obstacle else Status.TESTED, evidence)
+
+
+def _proof(claim: Node, setting: Setting) -> tuple[str, ...] | None:
+    return None if any(map(has_stack, (claim, *setting.given))) else prove(claim, setting)
+
+
+def _proof_of_equality(
+    claim: tree.Relation, values: Mapping[sympy.Basic, sympy.Basic]
+) -> tuple[str, ...] | None:
+    """Balls can show that two numbers differ, but only algebra can show that they are equal."""
+    if not all(isinstance(value, sympy.Rational) for value in values.values()):
+        return None
+    known = {from_sympy(name): from_sympy(value) for name, value in values.items()}
+    numbers = {name: value for name, value in known.items() if isinstance(name, Variable)}
+    members = tuple(tree.Relation(*pair) for pair in known.items() if pair[0] not in numbers)
+    return _proof(substitute(replace(claim, sign="="), numbers), Setting(members))
 
 
 def is_proved(claim: Node, setting: Setting) -> bool:

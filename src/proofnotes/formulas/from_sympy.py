@@ -9,6 +9,7 @@ from sympy.matrices.expressions.matexpr import MatrixElement
 from proofnotes.errors import UnsupportedError
 from proofnotes.formulas import tree
 from proofnotes.formulas.functions import SCALAR_FUNCTIONS
+from proofnotes.formulas.sympy_spellings import COLUMN, ROW, respelled
 from proofnotes.formulas.to_sympy import CONSTANTS, PROPERTIES, RANGED, RELATIONS
 from proofnotes.formulas.tree import Node, Variable
 
@@ -24,13 +25,11 @@ _MATRIX_CALLS = {
     sympy.Determinant: "det",
     sympy.DiagMatrix: "diag",
 }
-_SIGN_PREDICATES = {
-    sympy.Q.positive: ">",
-    sympy.Q.nonnegative: ">=",
-    sympy.Q.negative: "<",
-    sympy.Q.nonpositive: "<=",
-    sympy.Q.nonzero: "!=",
-    sympy.Q.zero: "=",
+# Whether the entries above the diagonal, and those below it, are zero.
+_ZERO_HALVES = {
+    sympy.Q.lower_triangular: (True, False),
+    sympy.Q.upper_triangular: (False, True),
+    sympy.Q.diagonal: (True, True),
 }
 
 
@@ -40,9 +39,16 @@ def from_sympy(value: object) -> Node:
         return value
     expr = sympy.sympify(value, strict=True)
     node = _atom(expr) or _matrix(expr) or _operation(expr) or _calculus(expr) or _statement(expr)
-    if node is None:
-        raise UnsupportedError(f"{type(expr).__name__} is not supported (in {expr})")
-    return node
+    if node is not None:
+        return node
+    if (plainer := respelled(expr)) is not None:
+        return from_sympy(plainer)
+    if expr is sympy.I:
+        raise UnsupportedError(
+            "the imaginary unit is not supported: state the real and imaginary parts apart"
+        )
+    name = expr.function if isinstance(expr, sympy.AppliedPredicate) else type(expr).__name__
+    raise UnsupportedError(f"{name} is not supported (in {expr})")
 
 
 def _all(values: tuple[sympy.Basic, ...]) -> tuple[Node, ...]:
@@ -80,6 +86,10 @@ def _matrix(expr: sympy.Basic) -> Node | None:
         return tree.Zeros(*_all(expr.shape))
     if isinstance(expr, MatrixElement):
         return tree.Indexed(from_sympy(expr.parent), _all((expr.i + 1, expr.j + 1)))
+    if isinstance(expr, sympy.FunctionMatrix):
+        (i, j), first = map(_variable, expr.lamda.variables), tree.number(0)
+        row = tree.Stack(from_sympy(expr.lamda.expr), j, first, from_sympy(expr.cols - 1))
+        return tree.Stack(tree.Call("transpose", (row,)), i, first, from_sympy(expr.rows - 1))
     if type(expr) in _MATRIX_CALLS:
         return tree.Call(_MATRIX_CALLS[type(expr)], _all(expr.args[:1]))
     return None
@@ -100,8 +110,6 @@ def _operation(expr: sympy.Basic) -> Node | None:
         return tree.Apply(expr.func, _all(expr.args))
     if isinstance(expr, sympy.KroneckerDelta) and len(expr.args) == 3:
         return tree.Call(name, _all(expr.args[:2]))  # SymPy's third argument changes no value
-    if isinstance(expr, sympy.UnevaluatedExpr):
-        return from_sympy(expr.args[0])
     if isinstance(expr, sympy.digamma | sympy.trigamma):
         return tree.Call("polygamma", _all((int(name == "trigamma"), *expr.args)))
     if isinstance(expr, sympy.log) and len(expr.args) == 2:
@@ -162,15 +170,19 @@ def _statement(expr: sympy.Basic) -> Node | None:
     if isinstance(expr, sympy.Equivalent) and len(expr.args) == 2:
         return tree.Equivalent(*_all(expr.args))
     if isinstance(expr, sympy.AppliedPredicate):
-        return _predicate(expr.function, from_sympy(expr.arguments[0]))
+        if expr.function in _PROPERTY_NAMES:
+            return tree.Property(_PROPERTY_NAMES[expr.function], *_all(expr.arguments))  # type: ignore[arg-type]
+        if expr.function in _ZERO_HALVES:
+            return _zero_halves(expr.arguments[0], *_ZERO_HALVES[expr.function])
     return None
 
 
-def _predicate(predicate: sympy.Predicate, operand: Node) -> Node | None:
-    if predicate in _PROPERTY_NAMES:
-        return tree.Property(_PROPERTY_NAMES[predicate], operand)  # type: ignore[arg-type]
-    if predicate in _SIGN_PREDICATES:
-        return tree.Relation(operand, tree.number(0), _SIGN_PREDICATES[predicate])  # type: ignore[arg-type]
-    if predicate in (sympy.Q.real, sympy.Q.real_elements):
-        return tree.Truth(True)
-    return None
+def _zero_halves(matrix: sympy.MatrixExpr, above: bool, below: bool) -> Node:
+    i, j, one = Variable(ROW), Variable(COLUMN), tree.number(1)
+    height, width = _all(matrix.shape)
+    zero = tree.Relation(tree.Indexed(from_sympy(matrix), (i, j)), tree.number(0))
+    halves = [
+        *[tree.ForAll(tree.ForAll(zero, j, tree.Add((i, one)), width), i, one, height)] * above,
+        *[tree.ForAll(tree.ForAll(zero, i, tree.Add((j, one)), height), j, one, width)] * below,
+    ]
+    return tree.And(tuple(halves))

@@ -45,6 +45,8 @@ def shape_of(node: Node) -> Shape:
             return _derivative_shape(shape_of(body), shape_of(by), order)
         case tree.Named():
             return shape_of(written_out(node))
+        case tree.Stack(row, _, Node() as lower, Node() as upper):
+            return _size(upper) - _size(lower) + 1, shape_of(row)[1]
         case tree.Neg(inner) | tree.Marked(inner) | tree.Binder(inner):
             return shape_of(inner)
         case tree.Moment(name, operands):

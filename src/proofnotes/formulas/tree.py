@@ -207,6 +207,11 @@ class Integral(Ranged):
 
 
 @dataclass(frozen=True)
+class Stack(Ranged):
+    """The matrix whose rows are the values of the body."""
+
+
+@dataclass(frozen=True)
 class SimplexIntegral(Binder):
     """Over the family's members 1..size, positive with sum 1, by the first size - 1 of them."""
 

@@ -1,25 +1,36 @@
 """Looks for a point at which a claim fails, and otherwise counts the points at which it holds."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import sympy
 from flint import ctx
 
+from proofnotes.checker.numeric.arithmetic.failures import NoValue
 from proofnotes.checker.numeric.claims.families import Offset, Proportion
 from proofnotes.checker.numeric.claims.inequalities import hunt
 from proofnotes.checker.numeric.claims.optimisers import Optimum, SharedOptimum
 from proofnotes.checker.numeric.claims.orders import Order
-from proofnotes.checker.numeric.claims.shrinking import simplest
-from proofnotes.checker.numeric.claims.slips import slip_behind
+from proofnotes.checker.numeric.claims.scrutiny import scrutinise
+from proofnotes.checker.numeric.claims.shrinking import simplest, weight
+from proofnotes.checker.numeric.claims.slips import TOUCHING, slip_behind
 from proofnotes.checker.numeric.claims.survey import Survey
-from proofnotes.checker.numeric.claims.trial import Assertion, Comparison, Failure, Trial, outcome
-from proofnotes.checker.numeric.claims.wording import both_worded, exported_point
-from proofnotes.checker.numeric.evaluation.program import BASE_BITS, new_scope
-from proofnotes.checker.numeric.evaluation.structure import infinity_sign
+from proofnotes.checker.numeric.claims.trial import (
+    Assertion,
+    Comparison,
+    Failed,
+    Failure,
+    Trial,
+    outcome,
+)
+from proofnotes.checker.numeric.claims.wording import both_worded, exported_point, worded
+from proofnotes.checker.numeric.evaluation.program import BASE_BITS, WORK_PER_POINT, new_scope
+from proofnotes.checker.numeric.evaluation.structure import has_stack, infinity_sign
 from proofnotes.checker.numeric.sampling.conditions import conjuncts, is_equation, names_in
 from proofnotes.checker.numeric.sampling.contradictions import contradict
 from proofnotes.checker.numeric.sampling.moods import Mood
+from proofnotes.checker.numeric.sampling.points import is_exact
 from proofnotes.checker.numeric.sampling.sampler import Sampler
 from proofnotes.checker.numeric.sampling.space import Space
 from proofnotes.checker.verdict import Evidence, Refutation
@@ -30,6 +41,7 @@ from proofnotes.formulas.setting import Setting
 from proofnotes.formulas.tree import Node, Variable
 from proofnotes.formulas.walk import free_variables, fresh_variable, substitute
 
+_MOST_TIES = 2
 _TRIALS: dict[type[Node], type[Trial]] = {
     tree.Relation: Comparison,
     tree.Rounded: Comparison,
@@ -53,20 +65,63 @@ class _Obligation:
     sides: tuple[str, str] | None = None
 
 
-def search(claim: Node, setting: Setting) -> Evidence:
+class Search:
     """Raises `ContradictionError` where the conditions plainly cannot hold."""
-    found: list[Evidence] = []
-    with ctx.workprec(BASE_BITS):
-        for obligation in list(_obligations(_Obligation(claim), setting)) or [_Obligation(claim)]:
-            found.append(_examine(obligation, setting))
-            if found[-1].refutation:
-                return found[-1]
-    return Evidence(
-        points=sum(each.points for each in found),
-        digits=min((each.digits for each in found if each.digits), default=None),
-        estimated=any(each.estimated for each in found),
-        obstacle=next((each.obstacle for each in found if each.obstacle), None),
-    )
+
+    def __init__(self, claim: Node, setting: Setting) -> None:
+        self._surveys: list[tuple[_Obligation, Survey]] = []
+        whole = _Obligation(claim)
+        with ctx.workprec(BASE_BITS):
+            for obligation in list(_obligations(whole, setting)) or [whole]:
+                survey = _surveyed(obligation, setting)
+                self._surveys.append((obligation, survey))
+                if survey.failure:
+                    break
+            self.evidence = self._summed_up()
+
+    def scrutinise(self) -> Evidence:
+        """Look much harder, wherever the claim was seen to hold."""
+        if not self.evidence.refutation:
+            with ctx.workprec(BASE_BITS):
+                for _, survey in self._surveys:
+                    if survey.agreeing:
+                        scrutinise(survey)
+                self.evidence = self._summed_up()
+        return self.evidence
+
+    def ties(self) -> list[Refutation]:
+        """The simplest points that refute a strict claim, if its sides are exactly equal there."""
+        found = []
+        for _, survey in self._surveys:
+            trial = survey.trial
+            if not isinstance(trial, Comparison):
+                continue
+            for point in sorted(filter(is_exact, survey.ties), key=weight)[:_MOST_TIES]:
+                with ctx.workprec(BASE_BITS), suppress(NoValue, Failed):
+                    trial.meter.restart(WORK_PER_POINT)
+                    value = worded(trial.sides(point)[1])
+                    values = exported_point(point, trial.space)
+                    found.append(Refutation(values, value, value, TOUCHING))
+        return found
+
+    def _summed_up(self) -> Evidence:
+        for obligation, survey in self._surveys:
+            if survey.failure:
+                failure = simplest(survey.trial, survey.failure)
+                refutation = _explained(failure, survey.trial, obligation)
+                return Evidence(len(survey.agreeing), survey.digits, survey.estimated, refutation)
+        surveys = [survey for _, survey in self._surveys]
+        return Evidence(
+            points=sum(len(each.agreeing) for each in surveys),
+            digits=min((each.digits for each in surveys if each.digits), default=None),
+            estimated=any(each.estimated for each in surveys),
+            obstacle=next((each.obstacle for each in surveys if each.obstacle), None),
+        )
+
+
+def search(claim: Node, setting: Setting) -> Evidence:
+    """All that the search can find out with no help from the proof rules."""
+    return Search(claim, setting).scrutinise()
 
 
 def _obligations(whole: _Obligation, setting: Setting) -> Iterator[_Obligation]:
@@ -107,7 +162,7 @@ def _freed(claim: tree.ForAll, others: tuple[Node, ...]) -> tuple[Node, tuple[No
     return substitute(claim.body, {claim.variable: variable}), tuple(bounds)
 
 
-def _examine(obligation: _Obligation, setting: Setting) -> Evidence:
+def _surveyed(obligation: _Obligation, setting: Setting) -> Survey:
     claim = obligation.claim
     relevant, unrelated = _split(claim, (*setting.given, *obligation.premises))
     if unrelated and not _is_satisfiable(unrelated):
@@ -122,11 +177,7 @@ def _examine(obligation: _Obligation, setting: Setting) -> Evidence:
     if is_inequality and survey.agreeing and not survey.failure:
         assert isinstance(trial, Comparison) and isinstance(claim, tree.Relation)
         hunt(survey, trial, claim)
-    points = len(survey.agreeing)
-    if survey.failure is None:
-        return Evidence(points, survey.digits, survey.estimated, obstacle=survey.obstacle)
-    refutation = _explained(simplest(trial, survey.failure), trial, obligation)
-    return Evidence(points, survey.digits, survey.estimated, refutation)
+    return survey
 
 
 def _split(claim: Node, given: tuple[Node, ...]) -> tuple[list[Node], list[Node]]:
@@ -148,7 +199,7 @@ def _require_consistent(claim: Node, setting: Setting) -> None:
     space = Space(claim, setting.given, new_scope())
     closed = [each for each in space.conditions if not each.names]
     if contradict(space.given, space.roles) or any(outcome(each.holds) is False for each in closed):
-        listed = ", ".join(printed(condition).text for condition in setting.given)
+        listed = ", ".join(printed(each).text for each in setting.given if not has_stack(each))
         raise ContradictionError(
             f"no value meets the conditions ({listed}) and the symbols' own assumptions, "
             "so any claim would follow from them: correct one"

@@ -20,6 +20,7 @@ from proofnotes.checker.numeric.arithmetic.scalars import (
     Real,
     Scalar,
     exact_if_possible,
+    is_zero,
     real_power,
     sign,
 )
@@ -52,9 +53,9 @@ class Scale(NamedTuple):
             if gap:
                 return sign(gap[0][1])
         for ours, theirs in zip(self[1:], other[1:], strict=True):
-            if ours != theirs or type(ours) is arb or type(theirs) is arb:
-                if order := sign(_plus(ours, -theirs)):
-                    return order
+            may_differ = ours != theirs or type(ours) is arb or type(theirs) is arb
+            if may_differ and (order := sign(_plus(ours, -theirs))):
+                return order
         return 0
 
     def at(self, w: arb) -> arb:
@@ -83,7 +84,7 @@ def _collected(terms: Sequence[Term]) -> tuple[Term, ...]:
     for scale, factor in sorted(terms, key=lambda term: _BY_SIZE(term[0]), reverse=True):
         if merged and not merged[-1][0].compare(scale):
             factor = _plus(merged.pop()[1], factor)
-        if not factor == 0:
+        if not is_zero(factor):
             merged.append((scale, factor))
     return tuple(merged)
 

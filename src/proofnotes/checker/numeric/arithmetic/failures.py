@@ -37,4 +37,5 @@ class Unsettled(Unknown):
 
 
 class Exhausted(Unknown):
-    """The allowance of work is spent."""
+    def __init__(self) -> None:
+        super().__init__("one point takes too much work: split the step, or use smaller numbers")

@@ -56,12 +56,13 @@ gamma = partial(call, "gamma")
 
 
 def power(base: Scalar, exponent: Scalar) -> Scalar:
+    if type(base) is arb and type(exponent) is fmpq and exponent.q != 1 and base > 0:
+        return base**exponent  # the usual case in a quadrature
     if not isinstance(base, Formal) and not isinstance(exponent, Formal):
         return real_power(base, exponent)
-    if is_whole(exponent):
-        # Multiplying out a high power would let exact terms grow without bound.
-        if abs(exponent) <= 8 or not sign(standard_part(base)):
-            return whole_power(base, int(exponent.p))
+    # Multiplying out a high power would let exact terms grow without bound.
+    if is_whole(exponent) and (abs(exponent) <= 8 or not sign(standard_part(base))):
+        return whole_power(base, int(exponent.p))
     if is_zero(base) and sign(standard_part(exponent)) > 0:
         return ZERO
     side = sign(standard_part(base))

@@ -25,6 +25,7 @@ from proofnotes.checker.numeric.arithmetic.scalars import (
 Value: TypeAlias = Any  # Scalar | Matrix
 Rows = Sequence[Sequence[Scalar]]
 MOST_ROWS = 40
+_MOST_ROOT_BITS = 512
 
 
 @dataclass(slots=True)
@@ -36,10 +37,15 @@ def matrix(rows: Rows) -> Value:
     return rows[0][0] if len(rows) == len(rows[0]) == 1 else Matrix(rows)
 
 
+def require_size(size: int) -> None:
+    if not 0 < size <= MOST_ROWS:
+        raise Unknown(f"only matrices with 1 to {MOST_ROWS} rows and columns are tried")
+
+
 def filled(height: int, width: int, entry: Callable[[int, int], Scalar]) -> Value:
     """Rows and columns count from 1."""
-    if not (0 < height <= MOST_ROWS and 0 < width <= MOST_ROWS):
-        raise Unknown(f"only matrices with 1 to {MOST_ROWS} rows and columns are tried")
+    require_size(height)
+    require_size(width)
     return matrix([[entry(i, j) for j in range(1, width + 1)] for i in range(1, height + 1)])
 
 
@@ -106,9 +112,9 @@ def _exact(rows: Rows) -> fmpq_mat | None:
 
 
 def _times(first: Rows, second: Rows) -> Value:
-    if len(first) > 1 < len(second[0]) and (a := _exact(first)) is not None:
-        if (b := _exact(second)) is not None:
-            return matrix((a * b).tolist())
+    is_large = len(first) > 1 < len(second[0])
+    if is_large and (a := _exact(first)) is not None and (b := _exact(second)) is not None:
+        return matrix((a * b).tolist())
     columns = list(zip(*second, strict=True))
     return matrix([[sum(map(mul, row, column), ZERO) for column in columns] for row in first])
 
@@ -242,14 +248,14 @@ def _square_root(value: Matrix) -> Value:
     exact, size = _exact(_square(value, "root")), len(value.rows)
     if exact is None or exact != exact.transpose() or not has_positive_corners(value):
         raise Unknown("the square root of a matrix that is not plainly positive definite")
-    with ctx.workprec(2 * ctx.prec):
+    with ctx.workprec(min(2 * ctx.prec, _MOST_ROOT_BITS)):
         target = arb_mat(exact)
         root, inverted = target.mid(), arb_mat(rows_of(identity(size)))
         for _ in range(48):
-            root, inverted = (
-                ((root + inverted.inv()) / 2).mid(),
-                ((inverted + root.inv()) / 2).mid(),
-            )
+            before, root = root, ((root + inverted.inv()) / 2).mid()
+            inverted = ((inverted + before.inv()) / 2).mid()
+            if sum(map(abs, (root - before).entries())) < root.trace() * 2.0 ** (20 - ctx.prec):
+                break
         root = ((root + root.transpose()) / 2).mid()
         # The error is at most the residual over the root of the least eigenvalue.
         error = (

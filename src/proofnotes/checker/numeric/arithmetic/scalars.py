@@ -11,7 +11,7 @@ from proofnotes.checker.numeric.arithmetic.failures import Imprecise, Undefined,
 Real: TypeAlias = Any  # fmpq | arb
 Scalar: TypeAlias = Any  # Real | Formal
 
-ZERO, HALF, ONE, TWO = fmpq(0), fmpq(1, 2), fmpq(1), fmpq(2)
+ZERO, HALF, ONE, TWO, TEN = fmpq(0), fmpq(1, 2), fmpq(1), fmpq(2), fmpq(10)
 MOST_EXACT_BITS = 8000
 
 
@@ -170,3 +170,7 @@ def simplest_near(value: Real, most_denominator: int) -> fmpq:
 
 def widened(value: Real, error: Real) -> arb:
     return value + arb(0, arb(error).abs_upper())
+
+
+def rationals(listed: str) -> list[fmpq]:
+    return [fmpq(each) for each in listed.split()]

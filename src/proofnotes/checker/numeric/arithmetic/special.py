@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from flint import acb, arb, fmpq, fmpz
+from flint import acb, arb, ctx, fmpq, fmpz
 
 from proofnotes.checker.numeric.arithmetic.failures import Imprecise, Undefined, Unknown
 from proofnotes.checker.numeric.arithmetic.scalars import (
@@ -18,6 +18,9 @@ from proofnotes.checker.numeric.arithmetic.scalars import (
 
 MOST_EXACT_FACTORIAL = 1000
 _LARGEST_PARAMETER = 10**4
+# With more bits, Arb can take minutes over these. With fewer, their balls are only wider.
+_SLOW = ("uppergamma", "lowerbeta", "polylog", "expint", "besselk")
+_MOST_SLOW_BITS = 384
 
 
 def _require(holds: bool, name: str) -> None:
@@ -156,6 +159,14 @@ def _double_factorial(n: Real) -> Real:
     return total
 
 
+def _with_few_bits(function: Callable[..., Real]) -> Callable[..., Real]:
+    def limited(*args: Real) -> Real:
+        with ctx.workprec(min(ctx.prec, _MOST_SLOW_BITS)):
+            return function(*args)
+
+    return limited
+
+
 _EVERYWHERE = "exp sin cos atan sinh cosh tanh asinh erf erfc erfi"
 
 REAL_FUNCTIONS: dict[str, Callable[..., Real]] = {
@@ -183,3 +194,4 @@ REAL_FUNCTIONS: dict[str, Callable[..., Real]] = {
     "expint": _expint,
     **{f"bessel{kind}": _bessel(kind) for kind in "ijk"},
 }
+REAL_FUNCTIONS.update({name: _with_few_bits(REAL_FUNCTIONS[name]) for name in _SLOW})

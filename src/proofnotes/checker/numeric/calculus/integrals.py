@@ -13,11 +13,20 @@ from proofnotes.checker.numeric.arithmetic.failures import (
     Exhausted,
     Imprecise,
     NoValue,
+    Undefined,
     Unknown,
     Unsettled,
 )
 from proofnotes.checker.numeric.arithmetic.jets import Jet, standard_part
-from proofnotes.checker.numeric.arithmetic.scalars import ONE, ZERO, Real, Scalar, divide, sign
+from proofnotes.checker.numeric.arithmetic.scalars import (
+    ONE,
+    ZERO,
+    Real,
+    Scalar,
+    divide,
+    sign,
+    widened,
+)
 from proofnotes.checker.numeric.calculus.asymptotics import tail_sign
 from proofnotes.checker.numeric.calculus.quadrature import (
     Accuracy,
@@ -26,6 +35,7 @@ from proofnotes.checker.numeric.calculus.quadrature import (
     Integrand,
     Unconverged,
     find_peak,
+    gauss_legendre,
     integrate,
 )
 from proofnotes.checker.numeric.calculus.roots import Function
@@ -129,6 +139,25 @@ def integral(parts: Sequence[Piece], marks: Landmarks, aim: Accuracy, finite: bo
         if finite:
             raise Unsettled(str(error)) from error
         raise
+
+
+def plain_integral(parts: Sequence[Piece], marks: Landmarks, aim: Accuracy) -> Estimate | None:
+    """By two short Gauss rules, where nothing marks a peak, a wave or an infinite end."""
+    found = []
+    for part in parts:
+        ends = part.lower, part.upper
+        if any(end is None for end in ends) or marks.bumps or marks.frequencies:
+            return None
+        if inside(marks.centres, *ends):
+            return None
+        try:
+            rough, value = (gauss_legendre(part.function, *ends, 1, order) for order in (10, 16))
+        except (Imprecise, Undefined):
+            return None
+        if not abs(value - rough) <= abs(value) * aim.tolerance / 100:
+            return None
+        found.append(Estimate(widened(value, value - rough), abs(value)))
+    return total(found)
 
 
 def total(estimates: Iterable[Estimate]) -> Estimate:

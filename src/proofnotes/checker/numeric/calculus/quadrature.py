@@ -17,6 +17,7 @@ from proofnotes.checker.numeric.arithmetic.scalars import ZERO, Real, log_size, 
 from proofnotes.checker.numeric.calculus.roots import Function
 
 _PANEL_ORDER = 48
+_FAIR_BITS = 20
 _MOST_EXTRA_BITS = 30_000
 _MOST_NODE_BITS = 2_000_000
 
@@ -36,6 +37,7 @@ class Accuracy:
     bits: int
 
 
+THOROUGH = Accuracy(1e-45, 2**-9, 170)
 FINE = Accuracy(1e-14, 2**-7, 60)
 COARSE = Accuracy(3e-9, 2**-5, 36)
 
@@ -109,8 +111,11 @@ class Integrand:
             if value.rel_accuracy_bits() >= self.bits or value.rad() < self.negligible:
                 return value
         except Imprecise:
-            pass
-        return self._with_more_bits(s, closeness)
+            return self._with_more_bits(s, closeness)
+        better = self._with_more_bits(s, closeness)
+        if _FAIR_BITS < better.rel_accuracy_bits() <= value.rel_accuracy_bits() + 1:
+            self.bits = better.rel_accuracy_bits() - 4  # it rests on an estimate: bits cannot help
+        return better
 
     def _attempt(self, x: arb, slope: arb) -> arb:
         try:
@@ -131,7 +136,7 @@ class Integrand:
                     except Imprecise:
                         continue
                 if value.is_finite() and (
-                    value.rel_accuracy_bits() > 20 or value.rad() < self.negligible
+                    value.rel_accuracy_bits() > _FAIR_BITS or value.rad() < self.negligible
                 ):
                     break
         if value is None or not value.is_finite():

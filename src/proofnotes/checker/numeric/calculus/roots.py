@@ -18,6 +18,7 @@ from proofnotes.checker.numeric.arithmetic.scalars import (
     divide,
     is_zero,
     midpoint,
+    rationals,
     sign,
     simplest_near,
     widened,
@@ -26,8 +27,7 @@ from proofnotes.checker.numeric.arithmetic.scalars import (
 Function = Callable[[Scalar], Scalar]
 
 ROOT_BITS = 512
-_STEPS = "1/1000000 1/1000 1/30 1/10 1/5 1/3 1/2 2/3 4/5 9/10 29/30 999/1000"
-UNIT_GRID = [fmpq(step) for step in _STEPS.split()]
+UNIT_GRID = rationals("1/1000000 1/1000 1/30 1/10 1/5 1/3 1/2 2/3 4/5 9/10 29/30 999/1000")
 _OUTWARD = [*UNIT_GRID, fmpq(1), fmpq(4), fmpq(7), *(1 / step for step in UNIT_GRID)]
 LINE_GRID = sorted([fmpq(0), *_OUTWARD, *(-step for step in _OUTWARD)])
 # Derivatives inside the function have higher levels.
@@ -142,8 +142,9 @@ def _refined(function: Function, first: tuple[Real, Real], second: tuple[Real, R
             raise _NoRoot
         if found[1] == 0 or abs(x - second[0]) < abs(x) * TWO ** (50 - ROOT_BITS):
             return _enclosed(function, x)
-        if step % 8 == 7 and (simple := _try(function, near := simplest_near(x, 100))):
-            if low <= near <= high and is_zero(simple[0]):
+        if step % 8 == 7 and low <= (near := simplest_near(x, 100)) <= high:
+            simple = _try(function, near)
+            if simple and is_zero(simple[0]):
                 return near  # the secant is slow at a repeated root
         low, high = (x, high) if found[1] == low_side else (low, x)
         first, second = second, (x, found[0])

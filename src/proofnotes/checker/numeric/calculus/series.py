@@ -1,4 +1,4 @@
-"""Infinite sums, of terms numbered from 0."""
+"""Infinite sums, of terms numbered from 0, and sums too long to add up."""
 
 from collections.abc import Callable, Iterable
 from functools import cache, partial
@@ -15,6 +15,7 @@ from proofnotes.checker.numeric.calculus.quadrature import FINE, Chart, Estimate
 from proofnotes.checker.numeric.calculus.roots import Function
 
 MOST_TERMS = 8192
+MARGIN = 48  # the terms at each end of a long sum that are always added one by one
 _NEGLIGIBLE = 2.0**-80
 _DIFFERENCES = 16
 
@@ -57,18 +58,21 @@ class _Terms:
         """The partial sum, if both its last terms and samples of the tail are negligible."""
         values = self.first(count)
         size = sum(map(abs, values))
-        tail = sum(map(abs, values[-4:])) * count
-        if not tail <= size * _NEGLIGIBLE:
+        tail, negligible = sum(map(abs, values[-4:])) * count, size * _NEGLIGIBLE
+        if not tail <= negligible:
             return None
         for doubling in range(1, 3 if self.dear else 12):
             index = (count << doubling) + doubling
             tail += abs(arb(self.term(fmpq(index)))) * index
-        return Estimate(widened(sum(values), tail), size) if tail <= size * _NEGLIGIBLE else None
+        return Estimate(widened(sum(values), tail), size) if tail <= negligible else None
 
     def with_integrated_tail(self, count: int) -> arb:
-        """Gregory's formula: the tail is an integral, corrected by differences of its first terms."""
+        return self.head(count) + integrate(self.term, Chart(fmpq(count), None), (), FINE).value
+
+    def head(self, count: int) -> arb:
+        """By Gregory's formula, all of the sum but the integral from `count` on."""
         values = self.first(count + _DIFFERENCES)
-        total = sum(values[:count]) + integrate(self.term, Chart(fmpq(count), None), (), FINE).value
+        total = sum(values[:count])
         differences = values[count:]
         for weight in _gregory_weights():
             total += weight * differences[0]
@@ -85,7 +89,26 @@ def _gregory_weights() -> list[fmpq]:
     return weights[1:]
 
 
-def infinite_sum(term: Function, marks: Iterable[Real], summable: bool, dear: bool) -> Estimate:
+def long_sum(term: Function, first: int, last: int) -> Estimate:
+    """Both ends term by term, and the middle as an integral; twice, with ends of two lengths."""
+    ends = [_Terms(lambda k: term(first + k), False), _Terms(lambda k: term(last - k), False)]
+    sizes = []
+
+    def with_ends(count: int) -> arb:
+        middle = integrate(term, Chart(fmpq(first + count), fmpq(last - count)), (), FINE)
+        sizes.append(middle.size + sum(abs(value) for end in ends for value in end.first(count)))
+        return middle.value + sum(end.head(count) for end in ends)
+
+    with ctx.workprec(max(ctx.prec, 256)):
+        one, other = with_ends(2 * MARGIN), with_ends(4 * MARGIN)
+    if not abs(one - other) <= sizes[0] * 1e-12:
+        raise Unknown("a long sum is not close to an integral")
+    return Estimate(widened(other, 4 * (one - other)), sizes[0])
+
+
+def infinite_sum(
+    term: Function, marks: Iterable[Real], summable: bool, dear: bool, thorough: bool
+) -> Estimate:
     """`marks` are indices, such as those of poles and peaks, that must be passed term by term."""
     beyond = max((float(mark) + 8 for mark in marks), default=0)
     terms, count = _Terms(term, dear), 16
@@ -93,7 +116,7 @@ def infinite_sum(term: Function, marks: Iterable[Real], summable: bool, dear: bo
         while count <= MOST_TERMS:
             if count >= beyond:
                 if found := terms.summed(count):
-                    return found
+                    return (thorough and terms.summed(count * (2 if dear else 8))) or found
                 if count >= 128 and (found := _accelerated(terms, count, summable)):
                     return found
             count += count // 2 if count < 128 else count

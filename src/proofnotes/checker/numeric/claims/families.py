@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from proofnotes.checker.numeric.arithmetic.failures import Exhausted, Unknown
 from proofnotes.checker.numeric.arithmetic.matrices import Value
-from proofnotes.checker.numeric.arithmetic.scalars import ZERO, Real, divide
+from proofnotes.checker.numeric.arithmetic.scalars import ZERO, Real, divide, is_zero
 from proofnotes.checker.numeric.claims.trial import Failed, Failure, TwoSided
 from proofnotes.checker.numeric.claims.wording import both_worded, named
 from proofnotes.checker.numeric.evaluation.comparing import order, paired
@@ -27,7 +27,7 @@ class Varying(TwoSided):
         for mood in moods:
             other = self.sampler.draw(mood, attempts=3, fixed=fixed)
             if other and any(
-                isinstance(other[n], Table) or not other[n] == point[n] for n in names
+                isinstance(other[n], Table) or not is_zero(other[n] - point[n]) for n in names
             ):
                 yield other
 

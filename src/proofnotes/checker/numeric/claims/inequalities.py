@@ -7,7 +7,7 @@ import sympy
 from flint import arb, fmpq
 
 from proofnotes.checker.numeric.arithmetic.failures import NoValue
-from proofnotes.checker.numeric.arithmetic.scalars import Real
+from proofnotes.checker.numeric.arithmetic.scalars import Real, is_zero
 from proofnotes.checker.numeric.claims.descent import Descent
 from proofnotes.checker.numeric.claims.survey import USUAL_WORK, Survey
 from proofnotes.checker.numeric.claims.trial import Failed, TwoSided
@@ -33,9 +33,10 @@ def hunt(survey: Survey, trial: TwoSided, claim: tree.Relation) -> None:
         deadline = trial.meter.work + USUAL_WORK // 2
         opposite = [Condition(negated(claim), trial.scope)]
         for mood in (Mood.SIMPLE, Mood.PLAIN, Mood.MIXED, Mood.PLAIN, Mood.MIXED):
-            if trial.meter.work < deadline and not survey.failure:
-                if point := trial.sampler.draw(mood, attempts=1, aim=opposite):
-                    survey.visit(point)
+            if survey.failure or trial.meter.work >= deadline:
+                break
+            if point := trial.sampler.draw(mood, attempts=1, aim=opposite):
+                survey.visit(point)
     if claim.sign == "!=":
         return
     small = [point for point in survey.agreeing if len(numbers_in(point)) <= _MOST_NUMBERS]
@@ -73,9 +74,9 @@ def _margin(trial: TwoSided, way: int, relative: bool, point: Point) -> Real | N
             gap = arb(left - right) * way
             if gap < -gap.rad() * 200:
                 raise _Found(point)
-            if not gap.is_finite() or (gap.rel_accuracy_bits() < 8 and not gap == 0):
+            if not gap.is_finite() or (gap.rel_accuracy_bits() < 8 and not is_zero(gap)):
                 return None
-            return (gap / (abs(left) + abs(right)) if relative and not gap == 0 else gap).mid()
+            return (gap / (abs(left) + abs(right)) if relative and not is_zero(gap) else gap).mid()
     except Failed:
         if not trial.where_defined:
             raise _Found(point) from None

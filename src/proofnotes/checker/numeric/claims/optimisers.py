@@ -38,6 +38,7 @@ _WAY = {"max": -1, "min": 1}
 
 class _Optimising(Varying):
     claim: tree.Optimiser | tree.SameOptimiser
+    is_rigorous = False
 
     @property
     def name(self) -> Name:
@@ -151,7 +152,8 @@ class Optimum(_Optimising):
                 slip = (
                     f"it is not the only optimiser: the second point gives {there} too"
                     if is_tie
-                    else f"it is not the {self.claim.sense}imum: the second point gives {there}, against {here}"
+                    else f"it is not the {self.claim.sense}imum: "
+                    f"the second point gives {there}, against {here}"
                 )
                 raise Failed(Failure(claimed, ours, theirs, slip, rival))
 
@@ -262,5 +264,8 @@ class SharedOptimum(_Optimising):
         if rivals_own is not None and bests_own is not None and rivals_own < bests_own:
             return False  # only a local optimum had been found
         first, second = ("left", "right")[:: 1 - 2 * side]
-        slip = f"the {first} side is optimal here, but the {second} side does better at the second point"
+        slip = (
+            f"the {first} side is optimal here, "
+            f"but the {second} side does better at the second point"
+        )
         raise Failed(Failure(best, *self.finite_sides(best), slip, rival))

@@ -23,6 +23,7 @@ class Order(TwoSided):
     """The error, as the variable nears the point from each side that the conditions allow."""
 
     claim: tree.Expansion
+    is_rigorous = False
 
     def __init__(self, claim: tree.Expansion, sampler: Sampler, where_defined: bool) -> None:
         super().__init__(claim, sampler, where_defined)

@@ -7,7 +7,14 @@ from contextlib import suppress
 from flint import fmpq
 
 from proofnotes.checker.numeric.arithmetic.failures import Misfit, NoValue
-from proofnotes.checker.numeric.arithmetic.scalars import Real, log_size, midpoint, simplest_near
+from proofnotes.checker.numeric.arithmetic.scalars import (
+    TEN,
+    Real,
+    log_size,
+    midpoint,
+    rationals,
+    simplest_near,
+)
 from proofnotes.checker.numeric.claims.trial import Failure, Trial
 from proofnotes.checker.numeric.evaluation.program import WORK_PER_POINT
 from proofnotes.checker.numeric.sampling.moods import Mood
@@ -24,27 +31,7 @@ from proofnotes.checker.numeric.sampling.points import (
 
 _WORK = 250_000
 _WORK_PER_TRY = 300
-_FAVOURITES = [
-    fmpq(each)
-    for each in [
-        "0",
-        "1",
-        "2",
-        "-1",
-        "1/2",
-        "3",
-        "-2",
-        "1/3",
-        "2/3",
-        "4",
-        "-1/2",
-        "1/4",
-        "3/4",
-        "3/2",
-        "5",
-        "10",
-    ]
-]
+_FAVOURITES = rationals("0 1 2 -1 1/2 3 -2 1/3 2/3 4 -1/2 1/4 3/4 3/2 5 10")
 _RANKS = {value: rank for rank, value in enumerate(_FAVOURITES)}
 
 
@@ -64,12 +51,14 @@ def complexity(value: Real) -> float:
 def _simpler(value: Real, integer: bool) -> Iterator[fmpq]:
     near = midpoint(value)
     if integer:
-        options = [*_FAVOURITES, *(near - near.p // 2**k for k in range(1, 9)), near - 1]
+        options = [*_FAVOURITES, *(near - near.p // 2**k for k in range(1, 12)), near - 1]
+        options += [TEN**k for k in range(2, len(str(near)) - 1)]
     else:
         options = [*_FAVOURITES, *(simplest_near(near, 10**k) for k in range(5))]
-        if near != 0:
-            place = fmpq(10) ** math.floor(log_size(near) / math.log(10))
-            options += [place * (near / place).round(), place, place * 10, place / 10]
+    if near != 0:
+        place = TEN ** math.floor(log_size(near) / math.log(10))
+        options += [place * (near / place).round(), place * (near / place).ceil()]
+        options += [place, place * 10, place / 10]
     limit = complexity(value)
     wanted = (
         x for x in dict.fromkeys(options) if complexity(x) < limit and (x.q == 1 or not integer)
@@ -111,10 +100,10 @@ class _Shrinker:
             if not self.has_time:
                 return
             point = self.trial.sampler.draw(Mood.SIMPLE, attempts=3)
-            if point is None or (_weight(point) >= _weight(self.best.point)):
+            if point is None or (weight(point) >= weight(self.best.point)):
                 continue
             failure = self.failure_at(point)
-            if failure and _weight(failure.point) < _weight(self.best.point):
+            if failure and weight(failure.point) < weight(self.best.point):
                 self.best = failure
 
     def simplify(self, coordinate: Coordinate) -> bool:
@@ -132,13 +121,13 @@ class _Shrinker:
                 self.trial.meter.restart(_WORK)
                 candidate = self.space.adjusted(unread(candidate), list(point), coordinate)
             failure = self.failure_at(candidate)
-            if failure and (not self.space.equations or _weight(failure.point) < _weight(point)):
+            if failure and (not self.space.equations or weight(failure.point) < weight(point)):
                 self.best = failure
                 return True
         return False
 
 
-def _weight(point: Point) -> float:
+def weight(point: Point) -> float:
     return sum(1 + complexity(value) for value in numbers_in(point))
 
 

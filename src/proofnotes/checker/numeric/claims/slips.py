@@ -15,6 +15,7 @@ from proofnotes.checker.numeric.claims.trial import Comparison, Failed, Failure
 from proofnotes.checker.numeric.claims.wording import named, worded
 from proofnotes.checker.numeric.evaluation.comparing import order, paired, relates
 from proofnotes.checker.numeric.evaluation.scope import Name
+from proofnotes.checker.numeric.evaluation.structure import has_stack
 from proofnotes.checker.numeric.sampling.conditions import names_in
 from proofnotes.checker.numeric.sampling.moods import Mood
 from proofnotes.checker.numeric.sampling.points import Point
@@ -25,11 +26,14 @@ from proofnotes.formulas.shapes import describe, shape_of
 
 _POINTS = 4
 _HAIR = fmpq(1, 10**30)
+TOUCHING = "the sides are equal here, and the relation does not allow that"
 
 
 def slip_behind(trial: Comparison, failure: Failure) -> str | None:
     if isinstance(failure.undefined, Misfit) or (failure.slip or "").startswith("the shapes"):
         return _shapes(trial.claim) or failure.slip or str(failure.undefined)
+    if trial.meter.thorough:  # at the usual precision, the other points would show nothing
+        return _nearness(failure)
     trial.meter.restart(USUAL_WORK)
     witness = _Witness(trial, failure)
     if failure.undefined:
@@ -38,8 +42,17 @@ def slip_behind(trial: Comparison, failure: Failure) -> str | None:
     if not isinstance(trial.claim, tree.Relation):
         return None
     if trial.claim.sign != "=":
-        return witness.exception() or witness.wrong_way()
-    return witness.exception() or next(witness.patterns(), None)
+        touching = TOUCHING if failure.left == failure.right else None
+        return witness.exception() or witness.wrong_way() or touching
+    return witness.exception() or next(witness.patterns(), None) or _nearness(failure)
+
+
+def _nearness(failure: Failure) -> str | None:
+    if {type(failure.left), type(failure.right)} <= {arb, fmpq}:
+        gap = abs(failure.left - failure.right)
+        if gap * 1000 < abs(failure.left):
+            return f"close, but not equal: the sides differ by {worded(arb(gap), 2)}"
+    return None
 
 
 def _shapes(claim: tree.Link) -> str | None:
@@ -56,7 +69,8 @@ def _shapes(claim: tree.Link) -> str | None:
 class _Witness:
     def __init__(self, trial: Comparison, failure: Failure) -> None:
         self.trial, self.failure, self.claim = trial, failure, trial.claim
-        self.points = self._drawn({}, _POINTS if trial.space.roles else 1)
+        count = _POINTS if trial.space.roles else 1
+        self.points = self._drawn(trial.space.cheap_sizes, count) or self._drawn({}, count)
 
     def _drawn(self, fixed: Point, count: int) -> list[Point]:
         points = (self.trial.sampler.draw(Mood.PLAIN, fixed=fixed) for _ in range(count))
@@ -169,6 +183,8 @@ class _Witness:
         """Whether one term of a sum has the wrong sign or factor."""
         for side, way in ((self.claim.right, 1), (self.claim.left, -1))[: 2 * (len(seen) > 2)]:
             for term in side.terms[:12] if isinstance(side, tree.Add) else ():
+                if has_stack(term):
+                    continue
                 code, shares = self.trial.scope.compile(term), []
                 for point, left, right in seen:
                     self.trial.space.load(point)

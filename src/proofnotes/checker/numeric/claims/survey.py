@@ -1,11 +1,12 @@
 """Tries a claim at many points: plain, extreme, and aimed at where its formulas break."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from proofnotes.checker.numeric.arithmetic.failures import Unknown
 from proofnotes.checker.numeric.claims.shrinking import is_genuine
-from proofnotes.checker.numeric.claims.trial import Comparison, Failure, Trial, TwoSided
+from proofnotes.checker.numeric.claims.trial import Comparison, Failure, Trial
 from proofnotes.checker.numeric.evaluation.comparing import Tie
 from proofnotes.checker.numeric.evaluation.program import LADDER, WORK_PER_POINT
 from proofnotes.checker.numeric.evaluation.scope import is_estimated
@@ -35,13 +36,14 @@ MOST_WORK = 10_000_000
 ENOUGH_POINTS = 8
 FEWEST_POINTS = 3
 _MOST_GUARDS = 16
-_DEEP_BITS = 2048
+DEEP_BITS = 2048
 
 
 @dataclass(frozen=True)
 class _Aim:
     conditions: tuple[Condition, ...] = ()
     is_pole: bool = False
+    fixed: Point | None = None
 
 
 @dataclass
@@ -55,7 +57,8 @@ class Survey:
     undefined: int = 0
     plain_balance: int = 0  # plain points that agreed, less those with no answer
     unknown: list[Unknown] = field(default_factory=list)
-    blocker: Unknown | None = None
+    rounded: list[Point] = field(default_factory=list)  # at which the sides were balls that met
+    ties: list[Point] = field(default_factory=list)  # the same, where they must differ
     _seen: set[tuple[object, ...]] = field(default_factory=set)
     _deep_checks: int = 2
 
@@ -70,7 +73,9 @@ class Survey:
                 break
             if stage != "opening" and spent > 3 * USUAL_WORK and count >= FEWEST_POINTS:
                 break
-            point = self.trial.sampler.draw(mood, 3 if aim.conditions else 8, aim=aim.conditions)
+            point = self.trial.sampler.draw(
+                mood, 3 if aim.conditions else 8, aim.fixed, aim.conditions
+            )
             if point is not None:
                 self.drawn += 1
                 self.visit(point, mood is _PLAIN and not aim.conditions, aim.is_pole)
@@ -85,6 +90,8 @@ class Survey:
         if not self.trial.space.roles:
             yield "opening", _PLAIN, _Aim()
             return
+        if sizes := self.trial.space.cheap_sizes:
+            yield "opening", _PLAIN, _Aim(fixed=sizes)
         yield from (("opening", mood, _Aim()) for mood in _OPENING)
         yield from (("opening", _PLAIN, aim) for aim in self._aims())
         yield from (("middle", mood, _Aim()) for mood in _MIDDLE)
@@ -117,62 +124,57 @@ class Survey:
         if key in self._seen:
             return
         self._seen.add(key)
+        meter.restart(WORK_PER_POINT if is_plain else WORK_PER_POINT // 4)
+        before = meter.work
+        trial.at_pole = is_pole and not is_exact(point) and not trial.space.gentle
         try:
-            failure = self._failure_at(point, is_plain, is_pole)
+            failure = trial.failure_at(point)
         except Unknown as error:
             self.unknown.append(error)
             self.plain_balance -= is_plain
             if isinstance(error, Tie) and is_moderate(point):
-                self.blocker = error
+                self.ties.append(point)
             return
-        if failure is None:
-            self.agreeing.append(point)
-            self.plain_balance += is_plain
-            self.digits = min(filter(None, (self.digits, meter.digits)), default=None)
-            self.estimated |= meter.estimated
+        finally:
+            trial.at_pole = False
+        if failure:
+            self._note(failure)
             return
-        estimated = meter.estimated
-        if is_genuine(failure, trial):
+        self.agreeing.append(point)
+        self.plain_balance += is_plain
+        self.digits = min(filter(None, (self.digits, meter.digits)), default=None)
+        self.estimated |= meter.estimated
+        if meter.digits is not None and isinstance(trial, Comparison):
+            self.rounded.append(point)
+            # Sides can share a hundred digits and still differ, as erf(20) and 1 do.
+            if self._deep_checks and meter.work - before < 2000 and not meter.estimated:
+                self._deep_checks -= 1
+                self.recheck(point, DEEP_BITS)
+
+    def recheck(self, point: Point, bits: int) -> None:
+        """Try again with many more bits. After a failure the trial keeps them, to see it again."""
+        trial, meter = self.trial, self.trial.meter
+        meter.restart(WORK_PER_POINT // 2)
+        trial.ladder, meter.thorough = (bits,), True
+        with suppress(Unknown):
+            if failure := trial.failure_at(point):
+                self._note(failure)
+        if not self.failure:
+            trial.ladder, meter.thorough = LADDER, False
+
+    def _note(self, failure: Failure) -> None:
+        estimated = self.trial.meter.estimated
+        if is_genuine(failure, self.trial):
             self.failure, self.estimated = failure, estimated
         else:
             self.undefined += 1
-
-    def _failure_at(self, point: Point, is_plain: bool, is_pole: bool) -> Failure | None:
-        trial, meter = self.trial, self.trial.meter
-        meter.restart(WORK_PER_POINT if is_plain else WORK_PER_POINT // 4)
-        before = meter.work
-        try:
-            if isinstance(trial, TwoSided):
-                trial.at_pole = is_pole and not is_exact(point) and not trial.space.gentle
-            failure = trial.failure_at(point)
-            is_cheap = meter.work - before < 2000 and isinstance(trial, Comparison)
-            if (
-                failure
-                or meter.digits is None
-                or meter.estimated
-                or not (is_cheap and self._deep_checks)
-            ):
-                return failure
-            # Sides can share a hundred digits and still differ, as erf(20) and 1 do.
-            self._deep_checks -= 1
-            digits, trial.ladder = meter.digits, (_DEEP_BITS,)
-            try:
-                return trial.failure_at(point)
-            except Unknown:
-                return None
-            finally:
-                meter.digits = digits
-        finally:
-            trial.ladder = LADDER
-            if isinstance(trial, TwoSided):
-                trial.at_pole = False
 
     @property
     def obstacle(self) -> str | None:
         """Why the points do not amount to a test."""
         count = len(self.agreeing)
-        if self.blocker:
-            return str(self.blocker)
+        if self.ties:
+            return str(Tie())
         if self.unknown and (self.plain_balance < 0 or count < FEWEST_POINTS or not count):
             return str(self.unknown[0])
         if count < FEWEST_POINTS and self.undefined:
@@ -186,7 +188,7 @@ class Survey:
 
 
 def _at_first_term(feature: Feature) -> Node | None:
-    """The guard, with each index at its lower limit; None if it varies in an integral or a limit."""
+    """The guard, with each index at its lower limit; None if an integral or a limit moves it."""
     node = feature.node
     for binder in reversed(feature.binders_in_use):
         if isinstance(binder, tree.At):

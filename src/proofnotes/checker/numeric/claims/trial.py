@@ -61,11 +61,14 @@ def outcome(code: Code) -> Value:
 class Trial(ABC):
     """A claim, ready to be tried at points."""
 
+    is_rigorous = True  # or else it rests on descent or on measured slopes, which fail far out
+
     def __init__(self, claim: Node, sampler: Sampler, where_defined: bool) -> None:
         self.claim, self.sampler, self.where_defined = claim, sampler, where_defined
         self.space = sampler.space
         self.scope, self.meter = self.space.scope, self.space.meter
         self.ladder: Sequence[int] = LADDER
+        self.at_pole = False  # whether the point was solved for a zero of a denominator
 
     @abstractmethod
     def check(self, point: Point) -> None:
@@ -91,7 +94,6 @@ class TwoSided(Trial):
     def __init__(self, claim: tree.Link, sampler: Sampler, where_defined: bool) -> None:
         super().__init__(claim, sampler, where_defined)
         self.codes = [self.scope.metered(side_code, side) for side in (claim.left, claim.right)]
-        self.at_pole = False  # whether the point was solved for a zero of a denominator
 
     def sides(self, point: Point) -> tuple[Value, Value]:
         """Both values. Raises `Failed` where either side has none."""

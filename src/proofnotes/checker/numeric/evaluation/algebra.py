@@ -28,6 +28,7 @@ _CONSTANTS = {"pi": arb.pi, "e": arb.const_e, "euler_gamma": arb.const_euler}
 _ELEMENTARY = {"exp": functions.exp, "log": functions.log}
 _MATRIX_WEIGHT = 30
 _FUNCTION_WEIGHT = 8
+_LEAST_WORK_PER_TERM = 20
 
 
 def scalar_code(node: Node, scope: Scope) -> Code:
@@ -96,6 +97,9 @@ def _add(node: tree.Add, scope: Scope) -> Code:
     added = [scope.compile(term) for term in node.terms if not _negated(term)] or [lambda: ZERO]
     taken = [scope.compile(operand) for operand in map(_negated, node.terms) if operand]
     first, rest = added[0], added[1:]
+    if len(added) + len(taken) == 2:
+        (second,) = rest or taken
+        return (lambda: first() + second()) if rest else lambda: first() - second()
 
     def run() -> Value:
         total = first()
@@ -118,6 +122,9 @@ def _mul(node: tree.Mul, scope: Scope) -> Code:
     if has_matrices(node):
         scope.weight += _MATRIX_WEIGHT * len(rest)
         return lambda: matrices.product([code() for code in codes])
+    if len(rest) == 1:
+        (second,) = rest
+        return lambda: first() * second()
 
     def run() -> Value:
         total = first()
@@ -142,7 +149,8 @@ def _pow(node: tree.Pow, scope: Scope) -> Code:
         return _call(tree.Call("exp", (node.exponent,)), scope)
     base, exponent = scope.compile(node.base), scope.compile(node.exponent)
     if has_matrices(node):
-        scope.weight += 4 * _MATRIX_WEIGHT
+        is_root = (literal(node.exponent) or 1).denominator > 1
+        scope.weight += (40 if is_root else 4) * _MATRIX_WEIGHT
         return lambda: matrices.raised(base(), exponent())
     fixed = literal(node.exponent)
     if fixed is not None and fixed.denominator == 1:
@@ -210,7 +218,27 @@ def index_range(node: tree.Ranged, scope: Scope) -> Callable[[], map]:
     """The values of a finite sum's index."""
     assert node.lower and node.upper
     lower, upper = (whole_code(end, scope, "a sum's limit") for end in (node.lower, node.upper))
-    return lambda: map(fmpq, range(lower(), upper() + 1))
+
+    def run() -> map:
+        first, last = lower(), upper()
+        scope.meter.foresee(_LEAST_WORK_PER_TERM * (last - first))
+        return map(fmpq, range(first, last + 1))
+
+    return run
+
+
+def _stack(node: tree.Stack, scope: Scope) -> Code:
+    indices = index_range(node, scope)
+    inner, cell = scope.inner(node.variable)
+    row = inner.function(inner.compile(node.body), cell)
+
+    def run() -> Value:
+        values = list(indices())
+        matrices.require_size(len(values))
+        inner.enter()
+        return matrices.blocks([[row(index)] for index in values])
+
+    return run
 
 
 def finite_fold(node: tree.Sum | tree.Product, scope: Scope) -> Code:
@@ -263,4 +291,5 @@ RULES: dict[type[Node], Rule] = {
     tree.Matrix: _matrix,
     tree.Identity: _identity,
     tree.Zeros: _zeros,
+    tree.Stack: _stack,
 }

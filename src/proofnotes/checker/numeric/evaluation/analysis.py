@@ -1,24 +1,26 @@
 """Compiles integrals, infinite sums and products, and limits."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
+from typing import TypeGuard
 
 import sympy
 from flint import arb, ctx
 
 from proofnotes.checker.numeric.arithmetic import functions, matrices
 from proofnotes.checker.numeric.arithmetic.expansions import Expansion
-from proofnotes.checker.numeric.arithmetic.failures import Diverges, Undefined, Unknown
+from proofnotes.checker.numeric.arithmetic.failures import Diverges, NoValue, Undefined, Unknown
 from proofnotes.checker.numeric.arithmetic.jets import Jet, standard_part, term_of
 from proofnotes.checker.numeric.arithmetic.matrices import Matrix, Value
 from proofnotes.checker.numeric.arithmetic.scalars import ONE, ZERO, Real, Scalar, divide, whole
 from proofnotes.checker.numeric.calculus import integrals, limits, series
 from proofnotes.checker.numeric.calculus.integrals import End, Landmarks, Piece, order_of
-from proofnotes.checker.numeric.calculus.quadrature import COARSE, FINE, Estimate
+from proofnotes.checker.numeric.calculus.quadrature import COARSE, FINE, THOROUGH, Estimate
 from proofnotes.checker.numeric.calculus.rescaling import Template
 from proofnotes.checker.numeric.calculus.roots import Function
-from proofnotes.checker.numeric.evaluation.algebra import finite_fold, scalar_code
+from proofnotes.checker.numeric.evaluation.algebra import finite_fold, scalar_code, whole_code
 from proofnotes.checker.numeric.evaluation.exact_integrals import (
     bell_integral,
     exact_polynomial,
@@ -28,7 +30,11 @@ from proofnotes.checker.numeric.evaluation.exact_integrals import (
 from proofnotes.checker.numeric.evaluation.landmarks import landmark_finder
 from proofnotes.checker.numeric.evaluation.multiple import simplex_integral, vector_integral
 from proofnotes.checker.numeric.evaluation.scope import Code, Rule, Scope, refusing
-from proofnotes.checker.numeric.evaluation.structure import has_matrices, infinity_sign
+from proofnotes.checker.numeric.evaluation.structure import (
+    changes_slowly,
+    has_matrices,
+    infinity_sign,
+)
 from proofnotes.formulas import tree
 from proofnotes.formulas.tree import Node
 from proofnotes.formulas.walk import descendants, free_variables, is_family
@@ -183,13 +189,15 @@ class _Quadrature:
         return matrices.scaled(-ONE, self.body.function(x))
 
     def _outer(self, parts: list[Piece], marks: Landmarks) -> Estimate:
-        aim = COARSE if self.body.has_integral else FINE
+        aim = COARSE if self.body.has_integral else THOROUGH if self.meter.thorough else FINE
         return integrals.integral(parts, marks, aim, integrals.is_known_finite(parts))
 
     def _inner(self, parts: list[Piece], marks: Landmarks) -> Estimate:
         """Called hundreds of times, so the ends are examined only when the quadrature fails."""
         is_simple = len(parts) == 1 and not marks.bumps
         if is_simple and self.template and (found := self.template.rescaled(parts[0])):
+            return found
+        if not self.body.has_integral and (found := integrals.plain_integral(parts, marks, COARSE)):
             return found
         try:
             found = integrals.integral(parts, marks, COARSE, finite=False)
@@ -205,7 +213,7 @@ def _sum_or_product(node: tree.Sum | tree.Product, scope: Scope) -> Code:
         return refusing(f"the sum or product over {node.variable.symbol} needs its limits")
     below, above = infinity_sign(node.lower), infinity_sign(node.upper)
     if not below and not above:
-        return finite_fold(node, scope)
+        return _finite(node, scope)
     if below > 0 or above < 0:
         return lambda: ZERO if isinstance(node, tree.Sum) else ONE
     if isinstance(node, tree.Product):
@@ -214,6 +222,40 @@ def _sum_or_product(node: tree.Sum | tree.Product, scope: Scope) -> Code:
         halves = replace(node, upper=tree.number(-1)), replace(node, lower=tree.number(0))
         return scope.compile(tree.Add(halves))
     return _series(node, node.lower if above else node.upper, above or below, scope)
+
+
+def _finite(node: tree.Sum | tree.Product, scope: Scope) -> Code:
+    """Term by term, unless it is very long and its terms change slowly."""
+    fold = finite_fold(node, scope)
+    if not changes_slowly(node.body, node.variable):
+        return fold
+    assert node.lower and node.upper
+    ends = [whole_code(end, scope, "a sum's limit") for end in (node.lower, node.upper)]
+    is_sum = isinstance(node, tree.Sum)
+    terms = node if is_sum else replace(node, body=tree.Call("log", (node.body,)))
+    compiled = cache(
+        lambda: (Body(terms, scope), landmark_finder(terms.body, node.variable, scope))
+    )
+
+    def run() -> Value:
+        first, last = (end() for end in ends)
+        if last - first < series.MOST_TERMS:
+            return fold()
+        body, find_landmarks = compiled()
+        body.enter()
+        inner = ONE * (first + series.MARGIN), ONE * (last - series.MARGIN)
+        marks = find_landmarks(*inner)
+        if not integrals.inside([*marks.breaks, *marks.centres], *inner):
+            with suppress(NoValue):
+                total = _by_parts(
+                    lambda pick: scope.meter.noted(
+                        series.long_sum(_part(body.function, pick), first, last)
+                    )
+                )
+                return total if is_sum else functions.exp(total)
+        return fold()
+
+    return run
 
 
 def _series(node: tree.Sum, first: Node, way: int, scope: Scope) -> Code:
@@ -235,7 +277,10 @@ def _series(node: tree.Sum, first: Node, way: int, scope: Scope) -> Code:
         def compute(pick: Pick) -> Real:
             term = _part(lambda k: body.function(k * way + start), pick)
             summable = not body.dear and series.is_known_summable(term)
-            return scope.meter.noted(series.infinite_sum(term, places, summable, body.dear))
+            meter = scope.meter
+            return meter.noted(
+                series.infinite_sum(term, places, summable, body.dear, meter.thorough)
+            )
 
         return _by_parts(compute)
 
@@ -273,6 +318,8 @@ def approaches(point: Node, side: str, scope: Scope) -> list[Function]:
 
 
 def _limit(node: tree.Limit, scope: Scope) -> Code:
+    if infinity_sign(node.point) > 0 and _is_partial_sum(node.body, node.variable):
+        return scope.compile(replace(node.body, upper=tree.INFINITY))
     body, paths = Body(node, scope), approaches(node.point, node.side, scope)
     symbol = node.variable.symbol
     counts = isinstance(symbol, sympy.Symbol) and symbol.is_integer and infinity_sign(node.point)
@@ -296,6 +343,12 @@ def _limit(node: tree.Limit, scope: Scope) -> Code:
         return _by_parts(lambda pick: _common([e for path in paths for e in along(path, pick)]))
 
     return run
+
+
+def _is_partial_sum(node: Node, length: tree.Variable) -> TypeGuard[tree.Sum]:
+    if not isinstance(node, tree.Sum) or node.upper != length:
+        return False
+    return length not in free_variables(replace(node, upper=None))
 
 
 def _outcome(compute: Callable[[], Real | None]) -> Real | Undefined | None:

@@ -22,7 +22,10 @@ ORDERS = {"=": (0,), "!=": (-1, 1), "<": (-1,), "<=": (-1, 0), ">": (1,), ">=": 
 
 class Tie(Imprecise):
     def __init__(self) -> None:
-        super().__init__("the sides agree to very many digits, but must differ")
+        super().__init__(
+            "the sides must differ, but at one point they agree to very many digits: "
+            "allow them to be equal, or rule that point out"
+        )
 
 
 @dataclass(frozen=True)
@@ -72,6 +75,8 @@ WRITTEN_ZERO = fmpq(0)
 
 
 def relates(left: Value, right: Value, relation: str, meter: Meter) -> bool:
+    if type(left) is fmpq and type(right) is fmpq:  # most conditions, at most points
+        return (left > right) - (left < right) in ORDERS[relation]
     pairs = paired(left, right)
     if Matrix in (type(left), type(right)) and relation not in ("=", "!="):
         raise Unknown("an inequality between matrices is not supported: compare quadratic forms")

@@ -41,11 +41,17 @@ class Meter:
     integrating: int = 0
     slowness: int = 1  # how many times the usual work one operation now takes
     bulk: int = 1  # the same, for large matrices
+    thorough: bool = False  # whether integrals and series are to be taken to many more digits
 
     def charge(self, work: int) -> None:
         self.work += work * self.slowness * self.bulk * (1 + (ctx.prec >> 9))
         if self.work > self.limit:
-            raise Exhausted("one point takes too much work: split the step, or use smaller numbers")
+            raise Exhausted
+
+    def foresee(self, work: int) -> None:
+        """Give up now on what could not be finished."""
+        if self.work + work > self.limit:
+            raise Exhausted
 
     @contextmanager
     def slowed(self, factor: int) -> Iterator[None]:
@@ -92,9 +98,12 @@ class Scope:
             known.clear()
 
     def compile(self, node: Node) -> Code:
-        if self.parent and not isinstance(node, Variable | tree.Number):
-            if not any(each.symbol in self.cells for each in free_variables(node)):
-                return self._computed_once(self.parent.compile(node), is_estimated(node))
+        if (
+            self.parent
+            and not isinstance(node, Variable | tree.Number)
+            and not any(each.symbol in self.cells for each in free_variables(node))
+        ):
+            return self._computed_once(self.parent.compile(node), is_estimated(node))
         self.weight += 1
         return self.rules.get(type(node), _unsupported)(node, self)
 

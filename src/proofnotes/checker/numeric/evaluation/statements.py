@@ -14,7 +14,7 @@ from proofnotes.checker.numeric.arithmetic.failures import (
     Unsettled,
 )
 from proofnotes.checker.numeric.arithmetic.matrices import Value
-from proofnotes.checker.numeric.arithmetic.scalars import HALF, log_size, sign
+from proofnotes.checker.numeric.arithmetic.scalars import HALF, log_size, rationals, sign
 from proofnotes.checker.numeric.evaluation.algebra import first_that_holds, index_range
 from proofnotes.checker.numeric.evaluation.comparing import (
     WRITTEN_ZERO,
@@ -28,25 +28,7 @@ from proofnotes.formulas import tree
 from proofnotes.formulas.tree import Node, Variable
 from proofnotes.formulas.walk import descendants, free_variables
 
-_PROBES = [
-    fmpq(each)
-    for each in [
-        "1/2",
-        "1",
-        "2",
-        "0",
-        "-1",
-        "1/10",
-        "9/10",
-        "-1/3",
-        "3/2",
-        "-3",
-        "4",
-        "-10",
-        "10",
-        "1/1000",
-    ]
-]
+_PROBES = rationals("1/2 1 2 0 -1 1/10 9/10 -1/3 3/2 -3 4 -10 10 1/1000")
 
 
 def side_code(node: Node, scope: Scope) -> Code:
@@ -129,6 +111,9 @@ def _rounds_to(digits: int, exact: Value, shown: Value, meter: Meter) -> bool:
 def _link(node: tree.Relation | tree.Rounded, scope: Scope) -> Code:
     left, right = side_code(node.left, scope), side_code(node.right, scope)
     compare = comparison(node)
+
+    if not is_estimated(node):
+        return lambda: compare(left(), right(), scope.meter)
 
     def run() -> bool:
         sides = left(), right()

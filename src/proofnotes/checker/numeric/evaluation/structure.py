@@ -45,7 +45,7 @@ def has_matrices(node: Node) -> bool:
     match node:
         case Variable(symbol):
             return isinstance(symbol, sympy.MatrixSymbol)
-        case tree.Matrix() | tree.Identity() | tree.Zeros():
+        case tree.Matrix() | tree.Identity() | tree.Zeros() | tree.Stack():
             return True
         case tree.Call(name, args):
             return name in ("transpose", "inverse", "diag") and has_matrices(args[0])
@@ -56,11 +56,34 @@ def has_matrices(node: Node) -> bool:
     return any(map(has_matrices, children(node)))
 
 
+def has_stack(node: Node) -> bool:
+    """Whether a matrix is given by its entries, which neither the rules nor the printers read."""
+    return any(isinstance(part, tree.Stack) for part in descendants(node))
+
+
 def has_kinks(node: Node) -> bool:
     return any(
         isinstance(part, tree.Piecewise) or (isinstance(part, tree.Call) and part.name in _STEPS)
         for part in descendants(node)
     )
+
+
+def changes_slowly(node: Node, variable: Variable) -> bool:
+    """Whether the variable meets only arithmetic, fixed powers and logs: no waves, no data."""
+    if has_matrices(node):
+        return False
+    if node == variable or variable not in free_variables(node):
+        return True
+    match node:
+        case tree.Pow(_, exponent) if variable in free_variables(exponent):
+            return False
+        case tree.Add() | tree.Neg() | tree.Mul() | tree.Div() | tree.Pow():
+            pass
+        case tree.Call("log" | "sqrt"):
+            pass
+        case _:
+            return False
+    return all(changes_slowly(part, variable) for part in children(node))
 
 
 @lru_cache(maxsize=1 << 12)

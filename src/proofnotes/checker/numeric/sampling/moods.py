@@ -8,7 +8,14 @@ from random import Random
 
 from flint import fmpq
 
-from proofnotes.checker.numeric.arithmetic.scalars import ONE, ZERO, Real, midpoint, simplest_near
+from proofnotes.checker.numeric.arithmetic.scalars import (
+    ONE,
+    ZERO,
+    Real,
+    midpoint,
+    rationals,
+    simplest_near,
+)
 from proofnotes.checker.numeric.calculus.integrals import inside
 from proofnotes.checker.numeric.sampling.points import Domain
 
@@ -25,8 +32,8 @@ class Mood(Enum):
 
 
 _MIXTURE = [Mood.PLAIN] * 4 + [Mood.EDGE] * 2 + [Mood.LOW] * 2 + [Mood.HIGH, Mood.WIDE, Mood.TIED]
-_SIMPLE = [fmpq(each) for each in ["1", "2", "1/2", "3", "1", "2", "1/3"]]
-_SHARES = [fmpq(each) for each in ["1/2", "1/3", "2/3", "1/4"]]
+_SIMPLE = rationals("1 2 1/2 3 1 2 1/3")
+_SHARES = rationals("1/2 1/3 2/3 1/4")
 
 
 @dataclass

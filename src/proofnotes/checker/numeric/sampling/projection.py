@@ -22,6 +22,7 @@ from proofnotes.checker.numeric.calculus.roots import ROOT_BITS
 
 Residuals = Callable[[Sequence[Scalar]], list[Scalar]]
 _MOST_STEPS = 30
+_MOST_UNKNOWNS = 60
 
 
 def projected(residuals: Residuals, start: list[Real], curved: bool) -> list[Real] | None:
@@ -36,6 +37,10 @@ def projected(residuals: Residuals, start: list[Real], curved: bool) -> list[Rea
     if all(map(is_zero, gaps)):
         return start
     if all(type(each) is fmpq for each in (*gaps, *start)):
+        if len(gaps) == 1 and (values := _moved_together(residuals, start, gaps[0], weights)):
+            return values
+        if len(start) > _MOST_UNKNOWNS:
+            return None
         try:
             step = _step(residuals, start, gaps, weights, ZERO)
         except Imprecise:
@@ -44,10 +49,22 @@ def projected(residuals: Residuals, start: list[Real], curved: bool) -> list[Rea
             values = [x - change for x, change in zip(start, step, strict=True)]
             if all(map(is_zero, residuals(values))):
                 return values
-    if not curved:
+    if not curved or len(start) > _MOST_UNKNOWNS:
         return None
     with ctx.workprec(ROOT_BITS + 256):
         return _iterated(residuals, [midpoint(x) for x in start], [midpoint(w) for w in weights])
+
+
+def _moved_together(
+    residuals: Residuals, start: list[Real], gap: Real, weights: list[Real]
+) -> list[Real] | None:
+    """Two evaluations meet a constraint on a total, however many members it has."""
+    slope = residuals([x + w for x, w in zip(start, weights, strict=True)])[0] - gap
+    if type(slope) is not fmpq or slope == 0 or (weights is start and gap / slope >= 1):
+        return None
+    share = gap / slope
+    values = [x - w * share for x, w in zip(start, weights, strict=True)]
+    return values if is_zero(residuals(values)[0]) else None
 
 
 def _step(
@@ -99,8 +116,8 @@ def _iterated(residuals: Residuals, values: list[Real], weights: list[Real]) -> 
 
 def _settled(residuals: Residuals, values: list[Real], step: list[arb]) -> list[Real]:
     simple = [simplest_near(x, 10**6) for x in values]
-    if all(abs(near - x) < TWO**-100 for near, x in zip(simple, values, strict=True)):
-        if all(map(is_zero, residuals(simple))):
-            return simple
+    is_near = all(abs(near - x) < TWO**-100 for near, x in zip(simple, values, strict=True))
+    if is_near and all(map(is_zero, residuals(simple))):
+        return simple
     least = TWO ** (70 - ROOT_BITS)
     return [widened(x, 16 * abs(change) + least) for x, change in zip(values, step, strict=True)]

@@ -54,6 +54,8 @@ def roles_in(nodes: Sequence[Node], gentle: bool) -> dict[Name, Role]:
                 sizes |= sympy.Tuple(*symbol.shape).free_symbols
             case tree.Identity() | tree.Zeros():
                 sizes.update(name for size in children(part) for name in _counted(size))
+            case tree.Stack(upper=last):
+                sizes.update(_counted(last))
             case tree.Indexed(_, indices):
                 counted.update(name for index in indices for name in _counted(index))
             case tree.Apply(function, args):
@@ -88,6 +90,6 @@ def roles_in(nodes: Sequence[Node], gentle: bool) -> dict[Name, Role]:
 
 
 def _is_finite(binder: tree.Binder) -> bool:
-    if not isinstance(binder, tree.Sum | tree.Product | tree.ForAll):
+    if not isinstance(binder, tree.Sum | tree.Product | tree.ForAll | tree.Stack):
         return False
     return not (infinity_sign(binder.lower) or infinity_sign(binder.upper))

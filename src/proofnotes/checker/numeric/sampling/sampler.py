@@ -132,9 +132,9 @@ class Sampler:
         names = [name, *(each for each in reversed(point) if each in free and each != name)]
         # The table in which the equations are linear is the one to solve for.
         for other in (each for each in names if isinstance(point[each], Table)):
-            if all(each.degree(other) == 1 for each in own):
-                if (found := self.space.solved(point, own, [other], curved)) is not None:
-                    return found
+            is_linear = all(each.degree(other) == 1 for each in own)
+            if is_linear and (found := self.space.solved(point, own, [other], curved)) is not None:
+                return found
         if isinstance(point[name], Table):
             if curved and (found := self.space.solved(point, own, [name])) is not None:
                 return found

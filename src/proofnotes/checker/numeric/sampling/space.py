@@ -8,7 +8,7 @@ from flint import ctx
 
 from proofnotes.checker.numeric.arithmetic import matrices
 from proofnotes.checker.numeric.arithmetic.failures import NoValue
-from proofnotes.checker.numeric.arithmetic.scalars import Scalar
+from proofnotes.checker.numeric.arithmetic.scalars import TWO, Scalar, is_zero
 from proofnotes.checker.numeric.evaluation.algebra import whole_code
 from proofnotes.checker.numeric.evaluation.program import precisely
 from proofnotes.checker.numeric.evaluation.scope import Name, Scope, is_estimated
@@ -32,8 +32,6 @@ from proofnotes.formulas import tree
 from proofnotes.formulas.from_sympy import from_sympy
 from proofnotes.formulas.tree import Node, Variable
 from proofnotes.formulas.walk import descendants, free_variables
-
-_MOST_UNKNOWNS = 60
 
 
 def _throughout(condition: Node, others: Sequence[Node]) -> Node:
@@ -71,6 +69,11 @@ class Space:
             if isinstance(name, sympy.MatrixSymbol)
         }
         self.loaded: Point = {}
+
+    @property
+    def cheap_sizes(self) -> Point:
+        """Where a size is the dimension of an integral, 2 costs a hundredth of what 3 does."""
+        return {name: TWO for name, role in self.roles.items() if role.is_size and self.gentle}
 
     def shape(self, name: Name) -> tuple[int, int]:
         height, width = self._shapes[name]
@@ -129,7 +132,7 @@ class Space:
 
     def _is_signed(self, point: Point, name: Name) -> bool:
         """Whether a function that is declared positive has been shifted, and so may not be."""
-        return bool(self.roles[name].domain.sign) and not point[name][SHIFT] == 0
+        return bool(self.roles[name].domain.sign) and not is_zero(point[name][SHIFT])
 
     def solved(
         self,
@@ -150,8 +153,6 @@ class Space:
                 for each in coordinates(point, used)
                 if each != pinned and not self.roles[each[0]].domain.integer
             ]
-            if len(unknowns) > _MOST_UNKNOWNS:
-                return None
             start = [value_at(point, each) for each in unknowns]
             values = projected(partial(self._residuals, point, equations, unknowns), start, curved)
         except NoValue:
