@@ -45,7 +45,7 @@ def _update(prior: dict[Any, int], data: dict[Any, int]) -> dict[str, Any]:
         "sd": sqrt(at(coin.variance(), inputs)),
         "prior_weight": at(coin.blend.defined("kappa"), inputs),
         "evidence": at(coin.evidence(), inputs),
-        "mle": at(coin.mle(), data),
+        "mle": at(coin.mle_all_heads() if data[m] == data[N] else coin.mle(), data),
     }
 
 

@@ -20,7 +20,6 @@ from .deriving.distributions import Normal as Normal
 from .deriving.distributions import Poisson as Poisson
 from .deriving.distributions import StudentT as StudentT
 from .deriving.distributions import Uniform as Uniform
-from .deriving.examples import at as at
 from .deriving.model import Model as Model
 from .deriving.moves import add_up as add_up
 from .deriving.moves import collect_powers as collect_powers
@@ -41,8 +40,10 @@ from .deriving.moves import split_sums as split_sums
 from .deriving.moves import substitute as substitute
 from .deriving.moves import take_limit as take_limit
 from .deriving.moves import take_logs as take_logs
+from .deriving.moves import taylor as taylor
 from .deriving.moves import use_model as use_model
 from .deriving.moves import write_out as write_out
 from .deriving.writer import Derivation as Derivation
 from .errors import ProofnotesError as ProofnotesError
 from .formulas.tree import Node as Node
+from .report.examples import at as at

@@ -165,7 +165,13 @@ def test_derivations_may_not_use_each_other():
 
 def test_a_posterior_is_only_used_where_its_conditions_hold():
     posterior = derived(lambda d: d.posterior(lam, given=m), given=["m > 0"], model=COIN)
-    assert "needs m > 0" in failure(lambda d: d.use(posterior), model=COIN)
+
+    def write(d):
+        d.use(posterior)
+        d.claim("E[lam | m] > 0", "a bias")
+
+    assert derived(write, model=COIN).record().conditions[0].text == "0 < m ≤ N"
+    assert "needs m > 0, which is false here" in failure(write, given=["m = 0"], model=COIN)
 
 
 def test_a_posterior_needs_the_whole_range():

@@ -1,12 +1,18 @@
 """Checks a line and writes down all that the reader will see of it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import sympy
 
 from proofnotes.checker.judge import check
 from proofnotes.checker.verdict import Evidence, Refutation, Status, Verdict
-from proofnotes.deriving.conditions import declared_kinds, declared_signs, printed_conditions
+from proofnotes.deriving.conditions import (
+    declared_functions,
+    declared_kinds,
+    declared_signs,
+    printed_conditions,
+)
 from proofnotes.deriving.lines import Line
 from proofnotes.deriving.records import CounterexampleRecord, Kind, LineRecord
 from proofnotes.errors import ContradictionError
@@ -17,6 +23,30 @@ from proofnotes.formulas.printing import printed, printed_sides
 from proofnotes.formulas.walk import free_variables
 
 _IS_DEFINED_AS = Printed(":=", "is defined as", ":=")
+
+
+def record_lines(lines: Sequence[Line]) -> tuple[LineRecord, ...]:
+    records: list[LineRecord] = []
+    for line in lines:
+        records.append(_no_stronger(record_line(line), records[len(records) - line.rests_on :]))
+    return tuple(records)
+
+
+def _no_stronger(record: LineRecord, grounds: Sequence[LineRecord]) -> LineRecord:
+    """A line that concludes from those above it is as weak as they are."""
+    statuses = {each.status for each in grounds}
+    if not record.passes:
+        return record
+    if not all(each.passes for each in grounds):
+        status, kind, words = Status.UNDECIDED, record.kind, "does not pass"
+    elif any(each.kind is Kind.ASSUMED for each in grounds):
+        status, kind, words = None, Kind.ASSUMED, "is assumed"
+    elif Status.TESTED in statuses:
+        status, kind, words = Status.TESTED, record.kind, "is tested, and not proved"
+    else:
+        return record
+    evidence = f"It follows from the lines above, one of which {words}."
+    return replace(record, kind=kind, status=status, evidence=evidence, rules=())
 
 
 def record_line(line: Line) -> LineRecord:
@@ -57,6 +87,7 @@ def record_line(line: Line) -> LineRecord:
         rules=() if taken_on_trust else verdict.rules,
         points=0 if taken_on_trust else verdict.evidence.points,
         counterexample=counterexample_record(refutation) if refutation else None,
+        advice="" if verdict.status.passes else line.advice,
     )
 
 
@@ -70,7 +101,7 @@ def _verdict(line: Line) -> Verdict:
 def _conditions(line: Line) -> tuple[Printed, ...]:
     variables = free_variables(tree.And((line.claim, *line.setting.given)))
     signs = printed_conditions([*line.setting.given, *declared_signs(variables)])
-    return (*signs, *declared_kinds(variables))
+    return (*line.premises, *signs, *declared_kinds(variables), *declared_functions(line.claim))
 
 
 def _evidence(line: Line, verdict: Verdict) -> str:

@@ -1,33 +1,52 @@
 """Two things that print alike would let a reader see one claim while another was checked."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from proofnotes.deriving.lines import Line
 from proofnotes.errors import FormulaError
 from proofnotes.formulas import tree
 from proofnotes.formulas.printing import printed
-from proofnotes.formulas.printing.names import name_latex
+from proofnotes.formulas.printing.names import name_latex, name_text
 from proofnotes.formulas.walk import descendants, free_variables
+
+_FONTS = re.compile(r"\\(?:mathbf|boldsymbol|mathcal|mathbb|mathfrak|mathsf)")
+_SCRIPT = re.compile(r"[_^]\{(?:[^{}]|\{[^{}]*\})*\}")
+_POWER = re.compile(r"\^\{?\d+\}?")
 
 
 def refuse_clashing_names(lines: Sequence[Line]) -> None:
-    meanings: dict[str, object] = {}
+    meanings: dict[object, object] = {}
     for line in lines:
-        for name, meaning in _names(tree.And((line.claim, *line.setting.given))):
-            if meanings.setdefault(name.replace("{", "").replace("}", ""), meaning) != meaning:
+        model = line.setting.graph.variables if line.setting.graph else ()
+        for name, meaning in _names(tree.And((line.claim, *line.setting.given, *model))):
+            # A symbol called sigma^2 leaves no room for one called sigma.
+            for look in {name, _POWER.sub("", name)}:
+                text = name_text(look)
+                if meanings.setdefault((text, *_FONTS.findall(look)), meaning) != meaning:
+                    raise FormulaError(
+                        f"two different things are both written {text}: declare each symbol once "
+                        "and import it, and give each definition a fresh name",
+                        line.source,
+                    )
+            if not isinstance(meaning, tree.Indexed) and _reads_as_formula(name):
                 raise FormulaError(
-                    f"two different things are both written {name}: declare each symbol once and "
-                    "import it, and give each definition a fresh name",
+                    f"the name {name_text(name)} reads as a formula: use letters, with a subscript "
+                    "if you like",
                     line.source,
                 )
 
 
+def _reads_as_formula(latex: str) -> bool:
+    return bool(re.search(r"^\d|[-+=<>()\[\]|/!]", _SCRIPT.sub("", latex)))
+
+
 def _names(node: tree.Node) -> Iterator[tuple[str, object]]:
-    for part in (*descendants(node), *free_variables(node)):
+    for part in dict.fromkeys((*descendants(node), *free_variables(node))):
         match part:
             case tree.Variable() | tree.Constant():
                 yield printed(part).latex, part
-            case tree.Indexed(tree.Variable(), indices) if not any(map(free_variables, indices)):
+            case tree.Indexed(tree.Variable(), indices) if all(map(_is_plain, indices)):
                 yield printed(part).latex, part
             case tree.Apply(function):
                 yield name_latex(function.__name__), function
@@ -35,3 +54,7 @@ def _names(node: tree.Node) -> Iterator[tuple[str, object]]:
                 yield "e", tree.Constant("e")
             case tree.Named(definition, args) if not definition.conditioned:
                 yield definition.latex if args else printed(part).latex, definition
+
+
+def _is_plain(index: tree.Node) -> bool:
+    return isinstance(index, tree.Number | tree.Variable)

@@ -7,9 +7,10 @@ import sympy
 
 from proofnotes.formulas import tree
 from proofnotes.formulas.printed import Printed
-from proofnotes.formulas.printing import printed
+from proofnotes.formulas.printing import printed, printed_sides
+from proofnotes.formulas.printing.names import name_latex, name_spoken, name_text, text_latex
 from proofnotes.formulas.tree import Node, Variable
-from proofnotes.formulas.walk import is_family
+from proofnotes.formulas.walk import descendants, free_variables, is_family, unfold
 
 _NAMES = Variable | tree.Indexed | tree.Apply
 _TURNED: dict[str, tree.Comparison] = {">": "<", ">=": "<="}
@@ -20,6 +21,19 @@ _SIGNS: dict[str, tree.Comparison] = {
     "nonpositive": "<=",
     "nonzero": "!=",
 }
+# From the narrowest to the widest.
+_NUMBER_SETS = (
+    "zero",
+    "prime",
+    "composite",
+    "even",
+    "odd",
+    "integer",
+    "irrational",
+    "noninteger",
+    "rational",
+)
+_WHOLE = Printed(r"\in \mathbb{Z}", "among the whole numbers", "∈ ℤ")
 
 
 def single_conditions(conditions: Iterable[Node]) -> list[Node]:
@@ -47,7 +61,10 @@ def ascending(condition: Node) -> tree.Relation | None:
 def printed_conditions(conditions: Iterable[Node]) -> tuple[Printed, ...]:
     """0 < m and m < N become 0 < m < N."""
     groups: list[list[Node]] = []
-    for condition in single_conditions(conditions):
+    distinct = single_conditions(conditions)
+    strict = [each for each in map(ascending, distinct) if each and each.sign == "<"]
+    implied = {replace(each, sign="<=") for each in strict}
+    for condition in (each for each in distinct if ascending(each) not in implied):
         if not any(_extend(group, condition) for group in groups):
             groups.append([condition])
     return tuple(
@@ -77,9 +94,9 @@ def _extend(group: list[Node], condition: Node) -> bool:
     return len(group) > 1
 
 
-def declared_signs(variables: Iterable[Variable]) -> list[Node]:
+def declared_signs(variables: Iterable[Variable]) -> list[tree.Relation]:
     """What the symbols' own assumptions say, such as a > 0."""
-    found: list[Node] = []
+    found = []
     for variable in variables:
         known = _assumptions(variable)
         if sign := next((sign for name, sign in _SIGNS.items() if known.get(name)), None):
@@ -87,17 +104,66 @@ def declared_signs(variables: Iterable[Variable]) -> list[Node]:
     return found
 
 
-def declared_kinds(variables: Sequence[Variable]) -> list[Printed]:
-    """Which symbols are whole numbers, and the sizes of the matrices."""
+def declared_domains(claims: Node, given: Sequence[Node]) -> tuple[Printed, ...]:
+    """What all the symbols were declared to be, each said once: a, b > 0; m, N whole."""
+    variables = free_variables(tree.And((claims, *given)))
+    said = {ascending(each) or each for each in single_conditions(given)}
+    groups: dict[tree.Comparison, list[Printed]] = {}
+    for each in declared_signs(variables):
+        strict = ascending(replace(each, sign="<" if each.sign[0] == "<" else ">"))
+        if said.isdisjoint({ascending(each) or each, strict}):
+            groups.setdefault(each.sign, []).append(printed(each.left))
+    signs = [_listed(names, _compared_with_zero(sign)) for sign, names in groups.items()]
+    return (*signs, *_number_sets(variables), *declared_functions(claims))
+
+
+def _compared_with_zero(sign: tree.Comparison) -> Printed:
+    _, relation, _ = printed_sides(tree.Relation(tree.number(0), tree.number(0), sign))
+    return Printed(f"{relation.latex} 0", f"{relation.spoken} 0", f"{relation.text} 0")
+
+
+def _listed(names: Sequence[Printed], predicate: Printed) -> Printed:
+    return Printed(
+        f"{', '.join(each.latex for each in names)} {predicate.latex}",
+        f"{', '.join(each.spoken for each in names)} {predicate.spoken}",
+        f"{', '.join(each.text for each in names)} {predicate.text}",
+    )
+
+
+def _in_words(words: str) -> Printed:
+    return Printed(text_latex(f" {words}"), words, words)
+
+
+def _number_sets(variables: Sequence[Variable]) -> list[Printed]:
+    groups: dict[str, list[Printed]] = {}
+    for variable in variables:
+        known = _assumptions(variable)
+        if kind := next((each for each in _NUMBER_SETS if known.get(each)), None):
+            groups.setdefault(kind, []).append(printed(variable))
+    return [
+        _listed(names, _WHOLE if kind == "integer" else _in_words(kind))
+        for kind, names in groups.items()
+    ]
+
+
+def declared_functions(claim: Node) -> list[Printed]:
+    """What an arbitrary function was declared to be, such as positive."""
+    functions = (
+        each.function for each in descendants(unfold(claim)) if isinstance(each, tree.Apply)
+    )
     found = []
-    if whole := [printed(each) for each in variables if _assumptions(each).get("integer")]:
-        found.append(
-            Printed(
-                ", ".join(each.latex for each in whole) + r" \in \mathbb{Z}",
-                "whole numbers " + ", ".join(each.spoken for each in whole),
-                ", ".join(each.text for each in whole) + " ∈ ℤ",
-            )
-        )
+    for function in dict.fromkeys(functions):
+        name, known = name_latex(function.__name__), function.default_assumptions
+        for kinds in (_SIGNS, _NUMBER_SETS):
+            if kind := next((each for each in kinds if known.get(each)), None):
+                head = Printed(name, name_spoken(name), name_text(name))
+                found.append(_listed([head], _in_words(kind)))
+    return found
+
+
+def declared_kinds(variables: Sequence[Variable]) -> list[Printed]:
+    """Which symbols are whole numbers and the like, and the sizes of the matrices."""
+    found = _number_sets(variables)
     for variable in variables:
         if isinstance(variable.symbol, sympy.MatrixSymbol):
             name = printed(variable)
@@ -107,6 +173,10 @@ def declared_kinds(variables: Sequence[Variable]) -> list[Printed]:
             latex = rf"{name.latex} \in \mathbb{{R}}^{{{size}}}"
             found.append(Printed(latex, f"{name.spoken} {words}", f"{name.text} {words}"))
     return found
+
+
+def is_whole(variable: Variable) -> bool:
+    return bool(_assumptions(variable).get("integer"))
 
 
 def _assumptions(variable: Variable) -> dict[str, bool]:

@@ -6,25 +6,34 @@ from contextvars import ContextVar
 from functools import cached_property
 from typing import Any, Generic, TypeVar
 
-from proofnotes.deriving.checking import record_line
+from proofnotes.deriving.checking import record_lines
 from proofnotes.deriving.clashes import refuse_clashing_names
-from proofnotes.deriving.conditions import printed_conditions
+from proofnotes.deriving.conditions import declared_domains, printed_conditions
 from proofnotes.deriving.definitions import definitions_in
 from proofnotes.deriving.desk import visible_names
 from proofnotes.deriving.failures import describe_failure
 from proofnotes.deriving.model import Model
 from proofnotes.deriving.notebook import as_markdown
 from proofnotes.deriving.records import DerivationRecord
+from proofnotes.deriving.results import Origin, members, stamped
 from proofnotes.deriving.sheet import Sheet
 from proofnotes.deriving.values import as_node
 from proofnotes.deriving.writer import Derivation
 from proofnotes.errors import ProofnotesError, Source
 from proofnotes.formulas.printing import printed
-from proofnotes.formulas.tree import Named
+from proofnotes.formulas.tree import And, Named, Node, Variable
+from proofnotes.formulas.walk import free_variables
 
 Result = TypeVar("Result")
 
-_UNCHECKED_RESULT = "return what one of this derivation's own lines gave: only that was checked"
+_UNCHECKED_RESULT = (
+    "return what one of this derivation's own lines gave, or a tuple of such: only that was checked"
+)
+_NO_LINES = "this derivation has no lines: follow d.start with d.equals, d.apply or the like"
+_NOT_SYMPY = (
+    "a line's value is no SymPy expression, and has no .{}. Use its name in a string, as in "
+    '"replace(value, x, 2)", or convert it with sympy.sympify(value)'
+)
 _running: ContextVar[tuple["Derived[Any]", ...]] = ContextVar("running", default=())
 
 
@@ -34,8 +43,12 @@ def derivation(
     """Make a function into a derivation. Every line must hold wherever all of `given` does."""
     if not isinstance(title, str):
         raise TypeError('a derivation needs a title: @derivation("What it shows")')
-    conditions: list[object] = [given] if isinstance(given, str) else list(given)
+    conditions: list[object] = list(given) if _is_collection(given) else [given]
     return lambda write: Derived(write, title, conditions, model)
+
+
+def _is_collection(value: object) -> bool:
+    return isinstance(value, Iterable) and not isinstance(value, str)
 
 
 class Derived(Generic[Result]):
@@ -77,6 +90,22 @@ class Derived(Generic[Result]):
             raise ProofnotesError(f"{self.name} defines {known}, not {name}", self.source)
         return self.written.defined[name]
 
+    @property
+    def has_run(self) -> bool:
+        return "_outcome" in vars(self)
+
+    def offered(self) -> object:
+        """All that its users can learn from it. A build runs them again only if this changes."""
+        sheet, result = self._outcome
+        learned = sheet.defined, list(sheet.slopes.items()), list(sheet.grounds.derived.items())
+        return (
+            result,
+            _scope(sheet),
+            sheet.grounds.given,
+            learned,
+            [each.name for each in self.uses],
+        )
+
     @cached_property
     def _outcome(self) -> tuple[Sheet, Result]:
         token = _running.set((*_running.get(), self))
@@ -85,14 +114,20 @@ class Derived(Generic[Result]):
             names |= inspect.getclosurevars(self._write).nonlocals
             written = Sheet(self._given, self._model, names, self.source)
             result = self._write(Derivation(written))
+        except AttributeError as error:
+            if isinstance(error.obj, Node):
+                error.args = (_NOT_SYMPY.format(error.name),)
+            raise
         finally:
             _running.reset(token)
         if not written.lines:
-            raise ProofnotesError("this derivation has no lines", self.source)
-        if result is not None and written.statement_of(result) is None:
+            raise ProofnotesError(_NO_LINES, self.source)
+        if any(each is None or written.statement_of(each) is None for each in members(result)):
             raise ProofnotesError(_UNCHECKED_RESULT, self.source)
         refuse_clashing_names(written.lines)
-        return written, result
+        # A result may also have come by way of a module's variable.
+        self.uses = list(dict.fromkeys([*self.uses, *(e.derivation for e in written.origins)]))
+        return written, stamped(result, Origin(self, *_scope(written)))
 
     def record(self) -> DerivationRecord:
         return self._record
@@ -100,17 +135,21 @@ class Derived(Generic[Result]):
     @cached_property
     def _record(self) -> DerivationRecord:
         written, result = self._outcome
-        statement = written.statement_of(result)
+        statement = written.statement_of((None, *members(result))[-1])
+        is_single = result is not None and not isinstance(result, tuple)
+        claims, conditions = _claims(written), written.conditions()
         return DerivationRecord(
             self.name,
             self.title,
             self.source,
-            printed_conditions(written.conditions()),
-            tuple(map(record_line, written.lines)),
-            None if result is None else printed(as_node(_meaning(result, written))),
+            printed_conditions(conditions),
+            record_lines(written.lines),
+            printed(as_node(_meaning(result, written))) if is_single else None,
             printed(statement) if statement else None,
             tuple(each.name for each in self.uses),
             tuple(map(printed, definitions_in(statement))) if statement else (),
+            declared_domains(claims, conditions),
+            self._model.premises(claims) if self._model else (),
         )
 
     def require(self) -> None:
@@ -125,6 +164,14 @@ class Derived(Generic[Result]):
 
     def __repr__(self) -> str:
         return f"<derivation {self.name}: {self.title}>"
+
+
+def _claims(written: Sheet) -> And:
+    return And(tuple(each for line in written.lines for each in (line.claim, line.shown) if each))
+
+
+def _scope(written: Sheet) -> tuple[tuple[Node, ...], tuple[Variable, ...]]:
+    return tuple(written.conditions()), free_variables(_claims(written))
 
 
 def _meaning(result: object, written: Sheet) -> object:

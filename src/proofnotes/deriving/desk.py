@@ -9,23 +9,25 @@ from typing import Any
 
 import sympy
 
+from proofnotes.checker.judge import check, is_proved
 from proofnotes.deriving import distributions
 from proofnotes.deriving.distribution import Distribution
 from proofnotes.errors import FormulaError
 from proofnotes.formulas.arrange import Habits, arrange
 from proofnotes.formulas.python_reader import read_python
 from proofnotes.formulas.setting import Setting
-from proofnotes.formulas.tree import Link, Node, Sense, Variable
+from proofnotes.formulas.tree import Definition, Link, Node, Sense, Variable
 
 
 @dataclass(frozen=True)
 class Desk:
-    """`goal` is set in a chain of optimisers."""
+    """`goal` is set in a chain of optimisers. `slopes` are the derivatives derived so far."""
 
     names: Mapping[str, Any]
     habits: Habits
     setting: Setting = field(default_factory=Setting)
     goal: tuple[Sense, Variable] | None = None
+    slopes: Mapping[tuple[Definition, Node], Node] = field(default_factory=dict)
 
     def read(self, formula: object) -> Node:
         """A string keeps its form; a SymPy expression is arranged."""
@@ -35,7 +37,17 @@ class Desk:
             raise FormulaError(
                 f"{formula!r} is not a formula: call a derivation, or take a .density(x)"
             )
+        if isinstance(formula, bool):
+            raise FormulaError(
+                f'Python has already made this {formula}: write it as a string, such as "m != 0"'
+            )
         return arrange(formula, self.habits)
+
+    def holds(self, statement: Node) -> bool:
+        return check(statement, self.setting).status.passes
+
+    def proves(self, statement: Node) -> bool:
+        return is_proved(statement, self.setting)
 
     def variable(self, symbol: object) -> Variable:
         node = self.read(symbol)
@@ -56,9 +68,13 @@ class Desk:
 
 @dataclass(frozen=True)
 class Move:
-    """Computes the next line from the one above. It only suggests: the checker decides."""
+    """Computes the next line from the one above. It only suggests: the checker decides.
+
+    A move that `tidies` may find nothing to do.
+    """
 
     link: Callable[[Node, Desk], Link]
+    tidies: bool = False
 
 
 def authors_frame() -> FrameType:

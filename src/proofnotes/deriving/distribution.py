@@ -6,18 +6,27 @@ from typing import ClassVar, Self
 
 import sympy
 
+from proofnotes.checker.judge import check
+from proofnotes.checker.verdict import Status
+from proofnotes.errors import FormulaError, UnsupportedError
 from proofnotes.formulas import tree
 from proofnotes.formulas.arrange import arrange
+from proofnotes.formulas.printing import printed
 from proofnotes.formulas.python_reader import read_python
+from proofnotes.formulas.setting import Setting
+from proofnotes.formulas.shapes import SCALAR, shape_of
+from proofnotes.formulas.to_sympy import to_sympy
 from proofnotes.formulas.tree import Node, Variable
 from proofnotes.formulas.walk import substitute, written_out
+
+_EXAMPLES: dict[tree.Definition, "Distribution"] = {}
 
 
 @dataclass(frozen=True, init=False)
 class Distribution:
     """Subclass this for a family of your own. Its class attributes are stated formulas in `x`.
 
-    Means, variances and posteriors are not attributes: they are derived from the density.
+    Each parameter is an attribute. Moments and posteriors are not: they are derived.
     """
 
     latex: ClassVar[str]
@@ -35,13 +44,26 @@ class Distribution:
                 f"{type(self).__name__} takes {self.parameter_names.replace(' ', ', ')}"
             )
         object.__setattr__(self, "parameters", tuple(map(arrange, parameters)))
+        if not type(self).__module__.startswith("proofnotes."):
+            _refuse_improper(type(self), tuple(map(_is_whole, self.parameters)))
+
+    def __getattr__(self, name: str) -> Node:
+        names = type(self).parameter_names.split()
+        if name not in names:
+            raise AttributeError(
+                f"{type(self).__name__} has .density(x) and the parameters {', '.join(names)}, "
+                f"but no {name}"
+            )
+        return self.parameters[names.index(name)]
 
     def with_parameters(self, parameters: tuple[Node, ...]) -> Self:
         return type(self)(*parameters)
 
     def density(self, x: object) -> tree.Named:
         """The density or the probability at x. It prints by name, as in Beta(x | a, b)."""
-        return tree.Named(self._definition(), (arrange(x), *self._shown_parameters()))
+        definition = self._definition()
+        _EXAMPLES.setdefault(definition, self)
+        return tree.Named(definition, (arrange(x), *self._shown_parameters()))
 
     def written_out(self, x: object) -> Node:
         """The density's formula at x."""
@@ -83,6 +105,44 @@ class Distribution:
         slots = self._slots()
         values = dict(zip(list(slots.values())[1:], self.parameters, strict=True))
         return substitute(_read_once(text, tuple(slots.items())), values)
+
+
+def law_of(density: Node) -> Distribution | None:
+    """The distribution, where this is a density by name."""
+    if not isinstance(density, tree.Named) or density.definition not in _EXAMPLES:
+        return None
+    example, shown = _EXAMPLES[density.definition], density.args[1:]
+    return example.with_parameters((*shown, *example.parameters[len(shown) :]))
+
+
+def _is_whole(parameter: Node) -> bool:
+    try:
+        return shape_of(parameter) == SCALAR and bool(to_sympy(parameter).is_integer)
+    except UnsupportedError:
+        return False
+
+
+@cache
+def _refuse_improper(family: type[Distribution], whole: tuple[bool, ...]) -> None:
+    """An author's own formula must be a density for all parameters that `requires` allows."""
+
+    def symbol(name: str, is_whole: bool) -> Variable:
+        return Variable(sympy.Symbol(name, real=True, **({"integer": True} if is_whole else {})))
+
+    law = object.__new__(family)
+    object.__setattr__(law, "parameters", tuple(map(symbol, family.parameter_names.split(), whole)))
+    x = symbol("x", family.discrete)
+    formula, required = law.written_out(x), law.requirements()
+    for claim, given in (
+        (tree.Relation(law.total(formula, x), tree.number(1)), required),
+        (tree.Relation(formula, tree.number(0), ">="), (*required, *law.support(x))),
+    ):
+        if not (status := check(claim, Setting(given)).status).passes:
+            raise FormulaError(
+                f"{family.__name__} {'is' if status is Status.REFUTED else 'may be'} no "
+                f"distribution: {printed(claim).text} is {status}. Check its `formula`, `limits` "
+                "and `requires`"
+            )
 
 
 @cache

@@ -19,7 +19,7 @@ def describe_failure(line: LineRecord) -> str:
         rows += [f"  {row}" for row in describe_counterexample(line.counterexample)]
     else:
         rows.append(f"  {line.evidence}")
-    return "\n".join(rows)
+    return "\n".join([*rows, *([f"  {line.advice}"] if line.advice else [])])
 
 
 def _summary(line: LineRecord) -> str:
@@ -33,6 +33,10 @@ def _summary(line: LineRecord) -> str:
 
 def describe_counterexample(example: CounterexampleRecord) -> list[str]:
     places = [", ".join(value.text for value in point) for point in example.points if point]
+    if len(places) == 2 and example.slip:
+        # The two sides at one point would say nothing: the slip compares the points.
+        changed = (value.text for value in example.points[1] if value not in example.points[0])
+        return [f"At {places[0]}, and again with {', '.join(changed)}:", f"  {example.slip}"]
     where = f"At {'; and at '.join(places)}:" if places else "Here"
     rows = []
     if example.table_rows:

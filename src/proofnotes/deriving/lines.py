@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from proofnotes.deriving.records import Kind
 from proofnotes.errors import FormulaError, Source
 from proofnotes.formulas import tree
+from proofnotes.formulas.printed import Printed
 from proofnotes.formulas.setting import Setting
 from proofnotes.formulas.tree import Link, Node, Sense, Variable
 
@@ -14,7 +15,9 @@ class Line:
     """`claim` is what is checked; a definition's is `Relation(name, body)`.
 
     `shown` is set where the page shows a consequence of the claim and the lines before it, as when
-    an equality continues a chain that holds up to a constant. `grounds` then says why it follows.
+    an equality continues a chain that holds up to a constant. `grounds` then says why it follows,
+    and `rests_on` counts the lines above whose verdicts it needs. `premises` state the model, and
+    `advice` is for the author, should the line fail.
     """
 
     kind: Kind
@@ -26,15 +29,22 @@ class Line:
     label: str | None = None
     shown: Node | None = None
     grounds: str = ""
+    rests_on: int = 0
+    premises: tuple[Printed, ...] = ()
+    advice: str = ""
 
 
 @dataclass(frozen=True)
 class Chain:
-    """`whole` joins the first expression to the latest. `goal` is set in a chain of optimisers."""
+    """`whole` joins the first expression to the latest, in `length` lines.
+
+    `goal` is set in a chain of optimisers.
+    """
 
     latest: Node
     whole: Link | None = None
     goal: tuple[Sense, Variable] | None = None
+    length: int = 0
 
     def shown(self, link: Link) -> Link:
         """The link as the reader must see it, given the lines above."""
@@ -48,7 +58,7 @@ class Chain:
         link = self.shown(link)
         whole = link if self.whole is None else _joined(self.whole, link)
         goal = (link.right_sense, link.variable) if isinstance(link, tree.SameOptimiser) else None
-        return Chain(link.right, whole, goal)
+        return Chain(link.right, whole, goal, self.length + 1)
 
     @staticmethod
     def _as_optimisers(link: Link, sense: Sense, variable: Variable) -> Link:
@@ -62,7 +72,7 @@ class Chain:
         return tree.SameOptimiser(link.left, link.right, variable, sense, sense)
 
 
-def is_equality(link: Node) -> bool:
+def is_equality(link: Node | None) -> bool:
     return isinstance(link, tree.Relation) and link.sign == "="
 
 

@@ -1,22 +1,28 @@
 """A graphical model, as an author declares it."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import astuple
 
 import networkx
 import sympy
 
+from proofnotes.checker.densities import is_probabilistic
 from proofnotes.deriving.distribution import Distribution
 from proofnotes.deriving.distributions import Dirichlet
 from proofnotes.errors import FormulaError
 from proofnotes.formulas import tree
-from proofnotes.formulas.arrange import arrange
+from proofnotes.formulas.arrange import arrange, multiplied
+from proofnotes.formulas.printed import Printed
+from proofnotes.formulas.printing import printed
 from proofnotes.formulas.setting import Density, Graph
 from proofnotes.formulas.tree import Node, Variable
-from proofnotes.formulas.walk import free_variables, is_family
+from proofnotes.formulas.walk import descendants, free_variables, is_family, unfold
 
 _MEMBER_INDEX = Variable(sympy.Symbol("i", integer=True))
 
 _EVERYWHERE = tree.Neg(tree.INFINITY), tree.INFINITY
+_DRAWN = Printed(r"\sim", "is drawn from", "~")
+_EACH_DRAWN = Printed(r"\overset{\text{iid}}{\sim}", "is drawn independently from", "~ iid")
 
 
 class Model:
@@ -25,8 +31,8 @@ class Model:
         Model({theta: [], x: [theta]})                      # any joint with this graph
         Model({theta: Beta(a, b), m: Binomial(N, theta)})   # the arrows follow from the formulas
 
-    A formula in place of a distribution is the variable's probability given its parents, such as
-    the likelihood of a whole data set. An `IndexedBase` is a plate of independent, identically
+    A formula in the parents, in place of a distribution, is the likelihood of a whole data set.
+    An `IndexedBase` is a plate of independent, identically
     distributed members, unless it is Dirichlet or is listed in `vectors`.
     """
 
@@ -58,6 +64,43 @@ class Model:
         """What the parameters that are random must satisfy, for the model to make sense."""
         laws = [law for law in self.laws.values() if isinstance(law, Distribution)]
         return [each for law in laws for each in law.requirements() if not self._is_fixed(each)]
+
+    def premises(self, claim: Node) -> tuple[Printed, ...]:
+        """What the model says of a claim's random variables and their ancestors, for the reader."""
+        if not is_probabilistic(claim):
+            return ()
+        names = {
+            each.symbol.name.rstrip("'")
+            for each in descendants(unfold(claim))
+            if isinstance(each, Variable)
+        }
+        graph = networkx.DiGraph(self.graph.edges)
+        graph.add_nodes_from(self.laws)
+        mentioned = [each for each in self.laws if each.symbol.name.rstrip("'") in names]
+        needed = set(mentioned).union(*(networkx.ancestors(graph, each) for each in mentioned))
+        variables = [each for each in self.laws if each in needed]
+        stated = [self._stated(each) for each in variables if not isinstance(self.laws[each], list)]
+        is_complete = 2 * graph.subgraph(needed).size() == len(needed) * (len(needed) - 1)
+        if len(stated) == len(variables) or (is_complete and not any(map(self._is_plate, needed))):
+            return tuple(stated)
+        factors = [self._factor(each) for each in variables if not self._is_plate(each)]
+        if members := [self._factor(each) for each in variables if self._is_plate(each)]:
+            factors.append(tree.Product(multiplied(members), _MEMBER_INDEX))
+        joint = tree.Relation(tree.Probability(tuple(variables)), multiplied(factors))
+        return (printed(joint), *stated)
+
+    def _factor(self, variable: Variable) -> tree.Probability:
+        parents = self._parents(variable)
+        given = map(self._outcome, parents) if self._is_plate(variable) else parents
+        return tree.Probability((self._outcome(variable),), tuple(given))
+
+    def _stated(self, variable: Variable) -> Printed:
+        law = self.laws[variable]
+        if not isinstance(law, Distribution):
+            return printed(tree.Relation(self._factor(variable), arrange(law)))
+        left, right = printed(self._outcome(variable)), printed(law.name())
+        sign = _EACH_DRAWN if self._is_plate(variable) else _DRAWN
+        return Printed(*map(" ".join, zip(*map(astuple, (left, sign, right)), strict=True)))
 
     def _has_fixed_support(self, variable: Variable, law: Distribution) -> bool:
         return self._is_fixed(law.total(tree.number(1), variable))
@@ -93,6 +136,11 @@ class Model:
         if any(map(self._is_plate, parents)):
             raise FormulaError(f"{variable.symbol} has a plate as parent: list its parents instead")
         if not isinstance(law, Distribution):
+            if variable in free_variables(arrange(law)):
+                raise FormulaError(
+                    f"nothing says where this density of {variable.symbol} has a total of 1: "
+                    "write it as a subclass of Distribution, with its limits"
+                )
             return Density(variable, parents, arrange(law))
         outcome = self._outcome(variable)
         if law.discrete and not variable.symbol.assumptions0.get("integer"):

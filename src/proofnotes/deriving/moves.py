@@ -8,14 +8,17 @@ from typing import Any
 import sympy
 
 from proofnotes.checker.densities import with_densities
-from proofnotes.checker.judge import check, is_proved
+from proofnotes.checker.judge import is_proved
 from proofnotes.checker.numeric.values import value_of
 from proofnotes.deriving.computing import algebra
 from proofnotes.deriving.computing.bridge import Bridge, through_sympy
+from proofnotes.deriving.computing.derivatives import derivative
 from proofnotes.deriving.computing.integrals import integral_value
 from proofnotes.deriving.computing.kernels import log_terms
-from proofnotes.deriving.computing.optima import roots
-from proofnotes.deriving.computing.quadratics import gathered, gradient, solve_linear
+from proofnotes.deriving.computing.limits import limit_value, taylor_polynomial
+from proofnotes.deriving.computing.quadratics import distributed, gathered
+from proofnotes.deriving.computing.solving import solved
+from proofnotes.deriving.computing.sums import sum_value
 from proofnotes.deriving.desk import Desk, Move
 from proofnotes.errors import FormulaError
 from proofnotes.formulas import tree
@@ -25,6 +28,7 @@ from proofnotes.formulas.shapes import SCALAR, shape_of, split_product
 from proofnotes.formulas.tree import Link, Node, Variable
 from proofnotes.formulas.walk import (
     children,
+    descendants,
     free_variables,
     map_children,
     replace_parts,
@@ -33,22 +37,25 @@ from proofnotes.formulas.walk import (
 )
 from proofnotes.formulas.walk import substitute as substitute_variables
 
+_ZERO = tree.number(0)
 
-def _rewriting(rewrite: Callable[[Node, Desk], Node]) -> Move:
+
+def _rewriting(rewrite: Callable[[Node, Desk], Node], *, tidies: bool = False) -> Move:
     """A move that keeps the value. On an equation, it works on each side."""
 
-    def link(above: Node, desk: Desk) -> Link:
-        if isinstance(above, tree.Relation):
-            below: Node = map_children(above, lambda side: rewrite(side, desk))
-        else:
-            below = rewrite(above, desk)
-        if below == above:
-            raise FormulaError(f"this move changes nothing in {printed(above).text}")
-        return (tree.Equivalent if isinstance(above, tree.Statement) else tree.Relation)(
-            above, below
-        )
+    def on_sides(node: Node, desk: Desk) -> Node:
+        if isinstance(node, tree.Relation | tree.And | tree.Or):
+            return map_children(node, lambda side: on_sides(side, desk))
+        return rewrite(node, desk)
 
-    return Move(link)
+    def link(above: Node, desk: Desk) -> Link:
+        below = on_sides(above, desk)
+        if below == above and not tidies:
+            raise FormulaError(f"this move changes nothing in {printed(above).text}")
+        joined = tree.Equivalent if isinstance(above, tree.Statement) else tree.Relation
+        return joined(above, below)
+
+    return Move(link, tidies)
 
 
 def _each(kind: Any, value: Callable[[Any, Desk], Node]) -> Move:
@@ -60,47 +67,98 @@ def _each(kind: Any, value: Callable[[Any, Desk], Node]) -> Move:
             return value(inner, desk)
         if inner == node:
             return node
+        if isinstance(inner, tree.At):
+            return _put_in(inner)
         if isinstance(inner, tree.Neg) and isinstance(inner.operand, tree.Add):
             return added([negated(term) for term in inner.operand.terms])
-        return _spliced(inner) if isinstance(inner, tree.Add) else tidy(inner, desk.habits)
+        if not isinstance(inner, tree.Add):
+            return _evaluated(inner, desk) if _ZERO in children(inner) else tidy(inner, desk.habits)
+        terms = terms_of(inner)
+        cancels = any(each == _ZERO or negated(each) in (*terms, _ZERO) for each in terms)
+        return _evaluated(inner, desk) if cancels else _spliced(inner)
 
     return _rewriting(rewrite)
 
 
-def by_sympy(change: Callable[[sympy.Expr], sympy.Expr]) -> Move:
-    return _rewriting(lambda node, desk: through_sympy(node, change, desk.habits))
+def _by_sympy_alone(node: Node, desk: Desk) -> Node:
+    return through_sympy(node, lambda expr: expr, desk.habits)
+
+
+def _evaluated(node: Node, desk: Desk) -> Node:
+    """With arithmetic such as 1 - 1 carried out, if there is any."""
+    is_arithmetic = isinstance(node, tree.Add | tree.Mul | tree.Div | tree.Pow | tree.Neg)
+    if not is_arithmetic or shape_of(node) != SCALAR:
+        return node
+    return min(node, _by_sympy_alone(node, desk), key=_size)
+
+
+def _put_in(node: tree.At) -> Node:
+    return substitute_variables(node.body, {node.variable: node.value})
+
+
+def by_sympy(
+    change: Callable[[sympy.Expr], sympy.Expr], prepare: Callable[[Node], Node] = lambda node: node
+) -> Move:
+    """Where `change` finds nothing to do, it tries again with the defined names written out."""
+
+    def rewrite(node: Node, desk: Desk) -> Node:
+        def in_arguments(part: Node) -> Node | None:
+            is_call = isinstance(part, tree.Named)
+            return map_children(part, lambda arg: _evaluated(arg, desk)) if is_call else None
+
+        changed = through_sympy(prepare(replace_parts(node, in_arguments)), change, desk.habits)
+        opened = _written_out(node, desk)
+        is_idle = _size(changed) >= _size(node) and changed == _by_sympy_alone(node, desk)
+        if opened == node or not is_idle:
+            return changed
+        inside = rewrite(opened, desk)
+        return node if inside == opened else inside
+
+    return _rewriting(rewrite, tidies=True)
+
+
+def _size(node: Node) -> int:
+    return len(list(descendants(node)))
+
+
+def _logs_expanded(node: Node, desk: Desk) -> Node:
+    """The log of a name is taken apart too, where it names a product."""
+
+    def opened(part: Node) -> Node | None:
+        match part:
+            case tree.Call("log", (inner,)):
+                return tree.Call("log", (_factors_opened(inner),))
+        return None
+
+    def expanded(expr: sympy.Expr) -> sympy.Expr:
+        return algebra.constant_logs_joined(algebra.logs_expanded(expr))
+
+    return through_sympy(replace_parts(node, opened), expanded, desk.habits)
+
+
+def _factors_opened(node: Node) -> Node:
+    if isinstance(node, tree.Mul | tree.Div | tree.Product):
+        return map_children(node, _factors_opened)
+    if isinstance(node, tree.Named):
+        body = written_out(node)
+        if node.definition.conditioned or isinstance(body, tree.Mul | tree.Product | tree.Named):
+            return _factors_opened(body)
+    return node
 
 
 simplify = by_sympy(algebra.simplified)
 factor = by_sympy(algebra.factored)
-expand = by_sympy(lambda expr: sympy.expand(expr, power_exp=False, power_base=False, log=False))
-expand_logs = by_sympy(algebra.logs_expanded)
+expand = by_sympy(
+    lambda expr: sympy.expand(expr, power_exp=False, power_base=False, log=False), distributed
+)
+expand_logs = _rewriting(_logs_expanded, tidies=True)
 split_sums = by_sympy(algebra.sums_split)
 collect_powers = by_sympy(algebra.powers_collected)
 
-
-def _derivative(node: tree.Derivative, desk: Desk) -> Node:
-    if isinstance(node.by, Variable) and shape_of(node.by) != SCALAR:
-        return gradient(node.body, node.by, desk)
-    bridge = Bridge(desk.habits, opening=free_variables(node.by))
-    # Term by term, so that the terms stay in the author's order.
-    bodies = [algebra.logs_expanded(bridge.lend(term)) for term in terms_of(node.body)]
-    slopes = [sympy.diff(body, bridge.lend(node.by), node.order) for body in bodies]
-    return added(
-        [term for each in slopes if each != 0 for term in terms_of(bridge.take_back(each))]
-    )
-
-
-def _by_doit(node: tree.Binder, desk: Desk) -> Node:
-    return through_sympy(
-        node, lambda expr: algebra.factored(expr.doit()), desk.habits, (node.variable,)
-    )
-
-
-differentiate = _each(tree.Derivative, _derivative)
+differentiate = _each(tree.Derivative, derivative)
 integrate = _each(tree.Integral | tree.SimplexIntegral, integral_value)
-take_limit = _each(tree.Limit, _by_doit)
-add_up = _each(tree.Sum | tree.Product, _by_doit)
+take_limit = _each(tree.Limit, limit_value)
+add_up = _each(tree.Sum | tree.Product, sum_value)
 
 
 def _spliced(node: Node) -> Node:
@@ -112,7 +170,7 @@ def _spliced(node: Node) -> Node:
 def _written_out(node: Node, desk: Desk) -> Node:
     def opened(part: Node) -> Node | None:
         if isinstance(part, tree.At):
-            return substitute_variables(part.body, {part.variable: part.value})
+            return _put_in(part)
         return _spliced(written_out(part)) if isinstance(part, tree.Named) else None
 
     return replace_parts(node, opened)
@@ -141,7 +199,9 @@ def _take_logs(above: Node, desk: Desk) -> Link:
 
     if isinstance(above, tree.Relation):
         return tree.Equivalent(above, map_children(above, log))
-    sense, variable = desk.required_goal()
+    if desk.goal is None:
+        raise FormulaError('take_logs needs an equation, or d.maximise; else start at "log(...)"')
+    sense, variable = desk.goal
     return tree.SameOptimiser(above, log(above), variable, sense, sense)
 
 
@@ -254,35 +314,35 @@ def coefficient(formula: Node, part: Node, desk: Desk) -> Node:
 _OPPOSITE: dict[tree.Sense, tree.Sense] = {"max": "min", "min": "max"}
 
 
-def solve_for(symbol: object) -> Move:
-    """Solve an equation, keeping the roots that the conditions allow."""
+def solve_for(first: object, *others: object) -> Move:
+    """Solve an equation, a system or an inequality, keeping the roots that the conditions allow."""
 
     def link(above: Node, desk: Desk) -> Link:
-        variable = desk.variable(symbol)
-        if not (isinstance(above, tree.Relation) and above.sign == "="):
-            raise FormulaError('solve_for needs an equation above it, as in d.start("a = b")')
-        difference = tree.Add((above.left, negated(above.right)))
-        if shape_of(variable) != SCALAR:
-            return tree.Equivalent(
-                above, tree.Relation(variable, solve_linear(difference, variable, desk))
-            )
-        bridge = Bridge(desk.habits, opening=(variable,))
-        found = [
-            tree.Relation(variable, bridge.take_back(root))
-            for root in roots(bridge.lend(difference), variable.symbol)
-        ]
-        possible = [
-            each
-            for each in found
-            if len(found) == 1 or not check(tree.Not(each), desk.setting).status.passes
-        ]
-        if not possible:
-            raise FormulaError(f"no value of {printed(variable).text} solves {printed(above).text}")
-        return tree.Equivalent(
-            above, possible[0] if len(possible) == 1 else tree.Or(tuple(possible))
-        )
+        unknowns = [each for group in (first, *others) for each in desk.variables(group)]
+        return tree.Equivalent(above, solved(above, unknowns, desk))
 
     return Move(link)
+
+
+def taylor(symbol: object, point: object, order: int) -> Move:
+    """The Taylor polynomial about a point, with an error of this order."""
+
+    def link(above: Node, desk: Desk) -> Link:
+        variable, centre = desk.variable(symbol), desk.read(point)
+        polynomial = taylor_polynomial(above, variable, centre, order, desk)
+        return tree.Expansion(above, polynomial, variable, centre, order)
+
+    return Move(link)
+
+
+def as_move(given: Move | Callable[..., Any]) -> Move:
+    if isinstance(given, Move):
+        return given
+    if getattr(given, "__module__", None) == __name__:
+        raise FormulaError(f"this move takes arguments: write {given.__name__}(...)")
+    if not callable(given):
+        raise FormulaError(f"{given!r} is not a move. To state a line, use d.equals")
+    return by_sympy(given)
 
 
 def round_to(digits: int) -> Move:

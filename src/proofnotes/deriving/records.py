@@ -50,6 +50,7 @@ class LineRecord:
     rules: tuple[str, ...] = ()
     points: int = 0
     counterexample: CounterexampleRecord | None = None
+    advice: str = ""
 
     @property
     def passes(self) -> bool:
@@ -64,7 +65,8 @@ class DerivationRecord:
 
     `name` and each of `uses` read "module.function". `own_status` covers these lines only: the
     derivation is no stronger than those that it uses. `definitions` are the equations for the
-    names in `statement`.
+    names in `statement`. Beside the `conditions`, the lines rest on `model`, and on `domains`: what
+    their symbols were declared to be.
     """
 
     name: str
@@ -76,6 +78,8 @@ class DerivationRecord:
     statement: Printed | None = None
     uses: tuple[str, ...] = ()
     definitions: tuple[Printed, ...] = ()
+    domains: tuple[Printed, ...] = ()
+    model: tuple[Printed, ...] = ()
 
     @property
     def own_status(self) -> Status:

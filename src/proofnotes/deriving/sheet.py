@@ -4,26 +4,30 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import cache
 from typing import Any
 
 import sympy
 
-from proofnotes.checker.densities import is_probabilistic
-from proofnotes.checker.judge import check, is_proved
+from proofnotes.deriving.advice import advice_on
 from proofnotes.deriving.conditions import ascending, single_conditions
-from proofnotes.deriving.desk import Desk, authors_frame, visible_names
+from proofnotes.deriving.dependence import refuse_hidden_dependence
+from proofnotes.deriving.desk import Desk, Move, authors_frame, visible_names
+from proofnotes.deriving.grounds import Grounds
 from proofnotes.deriving.lines import Chain, Line
 from proofnotes.deriving.model import Model
 from proofnotes.deriving.records import Kind
-from proofnotes.errors import FormulaError, ProofnotesError, Source
+from proofnotes.deriving.results import Origin, origins
+from proofnotes.errors import (
+    FormulaError,
+    ProofnotesError,
+    Source,
+    UnsupportedError,
+)
 from proofnotes.formulas import tree
-from proofnotes.formulas.arrange import Habits
+from proofnotes.formulas.arrange import ONE, Habits, negated
 from proofnotes.formulas.printing import printed
-from proofnotes.formulas.setting import Setting
-from proofnotes.formulas.to_sympy import to_sympy
-from proofnotes.formulas.tree import Link, Node
-from proofnotes.formulas.walk import free_variables, replace_parts
+from proofnotes.formulas.tree import Link, Node, Sense, Variable
+from proofnotes.formulas.walk import descendants, unfold
 
 _SYMBOLS = sympy.Symbol | sympy.MatrixSymbol | sympy.IndexedBase
 
@@ -36,48 +40,63 @@ class Sheet:
     ) -> None:
         self.lines: list[Line] = []
         self.model = model
-        self.densities = model.densities if model else ()
         self.defined: dict[str, tree.Named] = {}
+        self.slopes: dict[tuple[tree.Definition, Node], Node] = {}
         self.chain: Chain | None = None
         self.conclusions: list[tuple[object, Node]] = []
+        self.origins: list[Origin] = []
+        self._disputed: dict[str, FormulaError] = {}
         self._names = names
         order = tuple(each for each in names.values() if isinstance(each, _SYMBOLS))
         with _located(source):
-            self.given = tuple(single_conditions(map(Desk(names, Habits(order)).read, given)))
-            if wrong := [each for each in self.given if not isinstance(each, tree.Statement)]:
-                raise FormulaError(f"{printed(wrong[0]).text} is not a condition")
-            if model:
-                _refuse_invalid(model, self.given)
-        known = [*self.given, *(model.conditions(model.laws) if model else ())]
-        pairs = [(each.left, each.right) for each in map(ascending, known) if each]
-        self._habits = Habits(order, tuple(pairs))
+            self.grounds = Grounds(map(Desk(names, Habits(order)).read, given), model)
+        known = map(ascending, [*self.grounds.given, *self.grounds.of_model])
+        self._habits = Habits(order, tuple((each.left, each.right) for each in known if each))
 
     @contextmanager
     def writing(self) -> Iterator[Desk]:
         """The author's names. An error raised inside is given the author's line."""
         frame = authors_frame()
         with _located(Source(frame.f_code.co_filename, frame.f_lineno)):
-            names = {**self._names, **visible_names(frame.f_globals), **self.defined}
-            everything = tree.And(self.model.graph.variables if self.model else ())
+            # The argument `d` must not hide a symbol of that name.
+            own = {
+                k: v for k, v in frame.f_locals.items() if getattr(v, "_sheet", None) is not self
+            }
+            module = {**self._names, **visible_names(frame.f_globals)}
+            names = {**module, **self.defined, **self._disputed, **own}
+            variables = self.model.graph.variables if self.model else ()
+            setting = self.grounds.setting(
+                tree.And((*variables, *([self.chain.latest] if self.chain else [])))
+            )
             goal = self.chain.goal if self.chain else None
-            yield Desk({**names, **frame.f_locals}, self._habits, self.setting(everything), goal)
+            yield Desk(names, self._with_differences(), setting, goal, self.slopes)
 
-    def setting(self, claim: Node) -> Setting:
-        """The author's conditions, and those of the model that bear on this claim."""
-        if self.model is None:
-            return Setting(self.given)
-        unsettled = replace_parts(claim, _without_settled_variables)
-        supports = self.model.conditions(free_variables(tree.And((unsettled, *self.given))))
-        given = [*self.given, *(each for each in supports if not _is_evident(each))]
-        return Setting(tuple(single_conditions(given)), self.model.graph, self.densities)
+    def _with_differences(self) -> Habits:
+        """The next line writes 1 - y the way round that the line above has it."""
+        parts = descendants(unfold(self.chain.latest)) if self.chain else ()
+        complements = [
+            (negated(each.terms[1]), ONE)
+            for each in parts
+            if isinstance(each, tree.Add) and len(each.terms) == 2 and each.terms[0] == ONE
+            if isinstance(each.terms[1], tree.Neg)
+        ]
+        return replace(self._habits, increasing=(*self._habits.increasing, *complements))
 
     def conditions(self) -> list[Node]:
-        return [*self.given, *(each for line in self.lines for each in line.setting.given)]
+        return single_conditions(
+            [*self.grounds.given, *(each for line in self.lines for each in line.setting.given)]
+        )
 
     def current(self) -> Chain:
         if self.chain is None:
             raise FormulaError("there is no line above this one: begin with d.start(...)")
         return self.chain
+
+    def begin(self, first: Node, goal: tuple[Sense, Variable] | None = None) -> Node:
+        self.chain = None
+        self._adopt_conditions(first, Kind.STEP)
+        self.chain = Chain(first, goal=goal)
+        return first
 
     def add(self, kind: Kind, claim: Node, reason: str, label: str | None, **more: Any) -> None:
         if not isinstance(reason, str) or not (reason or kind is Kind.DEFINITION):
@@ -86,25 +105,44 @@ class Sheet:
             raise FormulaError(f'a label looks like "eq-bayes-rule", not {label!r}')
         frame = authors_frame()
         source = Source(frame.f_code.co_filename, frame.f_lineno)
-        setting = self.setting(tree.And((claim, more.get("shown") or claim)))
-        self.lines.append(Line(kind, claim, setting, reason, source, label=label, **more))
+        everything = tree.And((claim, more.get("shown") or claim))
+        self._adopt_conditions(everything, kind)
+        refuse_hidden_dependence(everything, self.grounds.given)
+        more = {"advice": advice_on(claim), **more}
+        premises = self.model.premises(everything) if self.model else ()
+        setting = self.grounds.setting(everything)
+        self.lines.append(
+            Line(kind, claim, setting, reason, source, label=label, premises=premises, **more)
+        )
 
-    def step(self, linked: Callable[[Node, Desk], Link], reason: str, label: str | None) -> Node:
-        """Continue the chain by the link that `linked` makes from the line above."""
+    def step(self, move: Move, reason: str, label: str | None, **more: Any) -> Node:
+        """Continue the chain by the link that a move makes from the line above."""
         with self.writing() as desk:
             above = self.current()
-            claim = linked(above.latest, desk)
+            claim = move.link(above.latest, desk)
+            if move.tidies and claim.left == claim.right:
+                # With another model it may have work to do, so this is no error.
+                if above.whole and not label:
+                    return claim.right
+                raise FormulaError(f"this move changes nothing in {printed(claim.left).text}")
             _require_sides(claim)
             # One entry of an optimiser does not equal the whole optimiser on the line above.
             is_entry = isinstance(claim, tree.Optimiser) and claim.index is not None
             shown, continues = above.shown(claim), above.whole is not None and not is_entry
-            self.chain = above.extended(claim)
-            self.add(Kind.STEP, claim, reason, label, continues=continues, shown=shown)
+            below = above.extended(claim)
+            self.add(Kind.STEP, claim, reason, label, continues=continues, shown=shown, **more)
+            self.chain = below
             self.conclude(claim.right)
             return claim.right
 
     def conclude(self, value: object) -> None:
-        self.conclusions.append((value, self.current().whole or self.current().latest))
+        statement = self.current().whole or self.current().latest
+        self.conclusions.append((value, statement))
+        match statement:
+            case tree.Relation(tree.Derivative(tree.Named(definition, args), by, 1), slope, "="):
+                is_done = not any(isinstance(each, tree.Derivative) for each in descendants(slope))
+                if is_done and args == definition.parameters:
+                    self.slopes[definition, by] = slope
 
     def statement_of(self, result: object) -> Node | None:
         """The statement that establishes a result. For no result, the last one made."""
@@ -121,14 +159,26 @@ class Sheet:
         return after != before
 
     def learn_from(self, other: "Sheet", name: str) -> None:
-        self.defined |= other.defined
-        learned = [each for each in other.densities if each not in self.densities]
-        if not learned or other.model is not self.model:
-            return
-        for condition in other.given:
-            if condition not in self.given and not is_proved(condition, self.setting(condition)):
-                raise FormulaError(f"{name} needs {printed(condition).text}: add it to `given`")
-        self.densities += tuple(learned)
+        for key, named in other.defined.items():
+            if self.defined.setdefault(key, named) != named:
+                self._disputed[key] = FormulaError(
+                    f"{key} has two definitions here, one from {name}: give them different names"
+                )
+        self.slopes |= other.slopes
+        self.grounds.learn_from(other.grounds, name)
+
+    def name(self, key: str, named: tree.Named) -> None:
+        self.defined[key] = named
+        self._disputed.pop(key, None)
+
+    def _adopt_conditions(self, node: Node, kind: Kind) -> None:
+        optimised = self.chain.goal[1] if self.chain and self.chain.goal else None
+        for origin in origins(node):
+            self.origins.append(origin)
+            # A pitfall may be just that a result is used where it does not hold.
+            if kind is not Kind.PITFALL:
+                self.grounds.adopt_from_result(origin, node, optimised)
+        self.grounds.adopt_supports(node, optimised)
 
 
 @contextmanager
@@ -141,41 +191,18 @@ def _located(source: Source) -> Iterator[None]:
         raise type(error)(error.message, source) from error
     except sympy.SympifyError as error:
         raise FormulaError(f"{error.expr!r} is not a formula", source) from error
-
-
-def _without_settled_variables(part: Node) -> Node | None:
-    """E[x | y] is no function of x, and neither is p(x = 1 | y)."""
-    if isinstance(part, tree.Moment):
-        part = tree.Probability((), part.given)
-    if not isinstance(part, tree.Probability):
-        return None
-    items = (*part.outcomes, *part.given)
-    return tree.And(tuple(each.right if isinstance(each, Link) else each for each in items))
+    except (NotImplementedError, sympy.PolynomialError) as error:
+        raise UnsupportedError(
+            "SymPy cannot compute this line: state it instead", source
+        ) from error
 
 
 def _require_sides(link: Link) -> None:
     joins_statements = isinstance(link, tree.Implies | tree.Equivalent)
     for side in (link.left, link.right):
         if isinstance(side, tree.Statement) != joins_statements:
-            wanted = "statements" if joins_statements else "expressions"
-            raise FormulaError(f"this relation joins two {wanted}; {printed(side).text} is not one")
-
-
-@cache
-def _refuse_invalid(model: Model, given: tuple[Node, ...]) -> None:
-    plain = tuple(each for each in given if not is_probabilistic(each))
-    for obligation in model.obligations():
-        setting = Setting(plain + model.conditions(free_variables(obligation)))
-        if obligation not in setting.given and not check(obligation, setting).status.passes:
-            raise FormulaError(f"the model needs {printed(obligation).text}, which can fail")
-
-
-@cache
-def _is_evident(condition: Node) -> bool:
-    """Whether the symbols' own assumptions already say so."""
-    if isinstance(condition, tree.ForAll):
-        return _is_evident(condition.body)
-    if isinstance(condition, tree.Property):
-        return is_proved(condition, Setting())
-    relation = to_sympy(condition)
-    return relation.func(*relation.args) is sympy.true
+            raise FormulaError(
+                f"{printed(side).text} is no statement: an expression goes on with d.equals"
+                if joins_statements
+                else f"{printed(side).text} is a statement: an equation goes on with d.equivalent"
+            )

@@ -1,13 +1,15 @@
 """`Derivation`: the object with which an author writes lines."""
 
 from collections.abc import Callable, Sequence
+from decimal import Decimal
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from proofnotes.deriving import bayes, moves
+from proofnotes.deriving.advice import ON_A_COMPUTED_LINE
 from proofnotes.deriving.computing.kernels import distribution_of
 from proofnotes.deriving.computing.optima import optimiser_of
 from proofnotes.deriving.desk import Desk, Move
-from proofnotes.deriving.distribution import Distribution
+from proofnotes.deriving.distribution import Distribution, law_of
 from proofnotes.deriving.lines import Chain, is_equality
 from proofnotes.deriving.records import Kind
 from proofnotes.deriving.sheet import Sheet
@@ -49,18 +51,22 @@ class Derivation:
         with self._sheet.writing() as desk:
             parameters = desk.variables(of)
             body = desk.read(formula)
+            if isinstance(body, tree.Statement):
+                raise FormulaError("a definition names an expression; a condition goes in `given`")
+            if len(set(parameters)) < len(parameters):
+                raise FormulaError("`of` names a symbol twice")
             named = tree.Named(tree.Definition(name_latex(name), parameters, body), parameters)
-            self._sheet.defined[name] = named
+            self._sheet.name(name, named)
+            self._sheet.chain = None
             self._sheet.add(Kind.DEFINITION, tree.Relation(named, body), reason, label)
-            self._sheet.chain = Chain(body, tree.Relation(named, body))
+            self._sheet.chain = Chain(body, tree.Relation(named, body), length=1)
             self._sheet.conclude(named)
             return named
 
     def start(self, formula: object) -> Node:
         """Begin a chain at an expression, or at an equation to transform."""
         with self._sheet.writing() as desk:
-            self._sheet.chain = Chain(desk.read(formula))
-            return self._sheet.chain.latest
+            return self._sheet.begin(desk.read(formula))
 
     def maximise(self, formula: object, over: object) -> Node:
         """Begin a chain of expressions that have the same optimiser."""
@@ -75,8 +81,7 @@ class Derivation:
         self, move: Move | Callable[..., Any], reason: str, *, label: str | None = None
     ) -> Node:
         """Compute the next line by a move, or by any function of a SymPy expression."""
-        chosen = move if isinstance(move, Move) else moves.by_sympy(move)
-        return self._sheet.step(chosen.link, reason, label)
+        return self._sheet.step(moves.as_move(move), reason, label, advice=ON_A_COMPUTED_LINE)
 
     def equals(self, formula: object, reason: str, *, label: str | None = None) -> Node:
         return self._compare("=", formula, reason, label)
@@ -93,11 +98,24 @@ class Derivation:
     def greater_than(self, formula: object, reason: str, *, label: str | None = None) -> Node:
         return self._compare(">", formula, reason, label)
 
+    def approximately(self, decimal: object, reason: str, *, label: str | None = None) -> Node:
+        """Equal once rounded to the digits that are written, as in "0.693"."""
+
+        def link(above: Node, desk: Desk) -> Link:
+            rounded = desk.read(decimal)
+            size = rounded.operand if isinstance(rounded, tree.Neg) else rounded
+            if not isinstance(size, tree.Number):
+                raise FormulaError(f'd.approximately takes a number such as "0.693", not {decimal}')
+            digits = Decimal(size.typed or str(size.value)).as_tuple().digits
+            return tree.Rounded(above, rounded, len(digits))
+
+        return self._linked(link, reason, label)
+
     def proportional(
         self, formula: object, variable: object, reason: str, *, label: str | None = None
     ) -> Node:
         """Equal but for a positive factor that is free of the variable."""
-        return self._sheet.step(
+        return self._linked(
             lambda above, desk: tree.Proportional(
                 above, desk.read(formula), desk.variables(variable)
             ),
@@ -108,7 +126,7 @@ class Derivation:
     def up_to_constant(
         self, formula: object, variable: object, reason: str, *, label: str | None = None
     ) -> Node:
-        return self._sheet.step(
+        return self._linked(
             lambda above, desk: tree.UpToConstant(
                 above, desk.read(formula), desk.variables(variable)
             ),
@@ -123,12 +141,12 @@ class Derivation:
         return self._same_optimiser("min", formula, reason, label)
 
     def equivalent(self, statement: object, reason: str, *, label: str | None = None) -> Node:
-        return self._sheet.step(
+        return self._linked(
             lambda above, desk: tree.Equivalent(above, desk.read(statement)), reason, label
         )
 
     def implies(self, statement: object, reason: str, *, label: str | None = None) -> Node:
-        return self._sheet.step(
+        return self._linked(
             lambda above, desk: tree.Implies(above, desk.read(statement)), reason, label
         )
 
@@ -149,7 +167,7 @@ class Derivation:
                 above, desk.read(formula), desk.variable(variable), desk.read(point), order
             )
 
-        return self._sheet.step(link, reason, label)
+        return self._linked(link, reason, label)
 
     def optimum(self, reason: str, *, label: str | None = None) -> Node:
         """End a chain of optimisers by computing the point."""
@@ -157,7 +175,7 @@ class Derivation:
         def link(above: Node, desk: Desk) -> Link:
             return optimiser_of(above, *desk.required_goal(), desk)
 
-        return self._sheet.step(link, reason, label)
+        return self._linked(link, reason, label)
 
     def maximiser(
         self,
@@ -193,6 +211,7 @@ class Derivation:
         with self._sheet.writing() as desk:
             sheet, outcome = self._sheet, desk.variable(variable)
             law = distribution_of(sheet.current().latest, outcome, desk)
+            bayes.require_whole_range(law, outcome, sheet)
             named = bayes.named_parameters(law, names)
             law = law.with_parameters((*named, *law.parameters[len(named) :]))
             concludes = bayes.began_at_density_of(outcome, sheet)
@@ -252,7 +271,12 @@ class Derivation:
     def distribution(self) -> Distribution:
         """The distribution whose density the line above ends in."""
         with self._sheet.writing():
-            law = bayes.distribution_with(self._sheet.current().latest)
+            chain = self._sheet.current()
+            law = law_of(chain.latest)
+            if law is None:
+                raise FormulaError(f"{printed(chain.latest).text} is no density by name")
+            if not (isinstance(chain.whole, tree.Proportional) or is_equality(chain.whole)):
+                raise FormulaError("only a chain of = or ∝ establishes a distribution")
             self._sheet.conclude(law)
             return law
 
@@ -265,17 +289,19 @@ class Derivation:
 
     # The common parts
 
+    def _linked(self, link: Callable[[Node, Desk], Link], reason: str, label: str | None) -> Node:
+        return self._sheet.step(Move(link), reason, label)
+
     def _compare(
         self, sign: tree.Comparison, formula: object, reason: str, label: str | None
     ) -> Node:
-        return self._sheet.step(
+        return self._linked(
             lambda above, desk: tree.Relation(above, desk.read(formula), sign), reason, label
         )
 
     def _optimise(self, formula: object, sense: Sense, over: object) -> Node:
         with self._sheet.writing() as desk:
-            self._sheet.chain = Chain(desk.read(formula), goal=(sense, desk.variable(over)))
-            return self._sheet.chain.latest
+            return self._sheet.begin(desk.read(formula), (sense, desk.variable(over)))
 
     def _same_optimiser(
         self, sense: Sense, formula: object, reason: str, label: str | None
@@ -284,19 +310,21 @@ class Derivation:
             above_sense, variable = desk.required_goal()
             return tree.SameOptimiser(above, desk.read(formula), variable, above_sense, sense)
 
-        return self._sheet.step(link, reason, label)
+        return self._linked(link, reason, label)
 
     def _stand_alone(self, kind: Kind, statement: object, reason: str, label: str | None) -> Node:
         with self._sheet.writing() as desk:
             claim = desk.read(statement)
             if not isinstance(claim, tree.Statement) or isinstance(claim, tree.Truth):
                 raise FormulaError(f'{statement} is not a statement: write it as in "a = b"')
+            self._sheet.chain = None
             self._sheet.add(kind, claim, reason, label)
             value = claim.right if isinstance(claim, Link) and is_equality(claim) else claim
-            self._sheet.chain = None
-            if kind is not Kind.PITFALL:
-                self._sheet.chain = (
-                    Chain(claim.left).extended(claim) if isinstance(claim, Link) else None
-                )
+            if kind is Kind.PITFALL:
+                return value
+            if isinstance(claim, Link):
+                self._sheet.chain = Chain(claim.left).extended(claim)
+                self._sheet.conclude(value)
+            else:
                 self._sheet.conclusions.append((value, claim))
             return value

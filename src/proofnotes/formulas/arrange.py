@@ -197,7 +197,8 @@ class _Quotient:
     def _is_backwards(self, node: Node) -> bool:
         match node:
             case tree.Add((first, tree.Neg(second))):
-                if (first, second) in self.habits.increasing:
+                is_complement = isinstance(first, tree.Named) and first.args and second == ONE
+                if is_complement or (first, second) in self.habits.increasing:
                     return True
         return isinstance(node, tree.Add) and _is_all_negative(node)
 
@@ -298,6 +299,8 @@ def _kind(factor: Node) -> int:
             return 0
         case tree.Variable() | tree.Indexed() | tree.Pow(tree.Variable() | tree.Indexed()):
             return 2
+        case tree.Named(definition, (_, *_)) if not definition.conditioned:
+            return 3
         case tree.Add() | tree.Pow(tree.Add()):
             return 3
     return 4

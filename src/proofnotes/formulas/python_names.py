@@ -18,17 +18,31 @@ BAR = object()  # the | of p(a | b), among the arguments
 CONSTANTS = {
     "pi": tree.Constant("pi"),
     "oo": tree.INFINITY,
+    "e": tree.Constant("e"),
     "EulerGamma": tree.Constant("euler_gamma"),
 }
 
 _ALIASES = {
     "abs": "Abs",
+    "ln": "log",
+    "ceil": "ceiling",
+    "tr": "trace",
+    "inv": "inverse",
     "max": "Max",
     "min": "Min",
     "Trace": "trace",
     "Determinant": "det",
     "Inverse": "inverse",
     "Transpose": "transpose",
+}
+
+_RELATIONS: dict[str, tree.Comparison] = {
+    "Eq": "=",
+    "Ne": "!=",
+    "Lt": "<",
+    "Le": "<=",
+    "Gt": ">",
+    "Ge": ">=",
 }
 
 
@@ -51,9 +65,11 @@ def _call(name: str, *args: object) -> Node:
     counts = getattr(SCALAR_FUNCTIONS.get(name), "nargs", sympy.FiniteSet(1))
     if name == "log" and len(args) == 2:
         return tree.Div(_call(name, args[0]), _call(name, args[1]))
+    if name == "beta" and len(args) == 1:
+        raise FormulaError("the beta function takes 2 arguments; for a product write beta*(...)")
     if not args or (name not in ("Max", "Min") and len(args) not in counts):
         raise FormulaError(f"{name} does not take {len(args)} arguments")
-    return tree.Call(name, _formulas(args * 2 if name == "beta" and len(args) == 1 else args))
+    return tree.Call(name, _formulas(args))
 
 
 def _ranged(kind: type[tree.Ranged], body: Node, first: Any, *others: Any) -> Node:
@@ -88,6 +104,8 @@ def _split(args: tuple[object, ...]) -> tuple[tuple[Any, ...], tuple[Node, ...]]
 
 def _probability(*args: object) -> Node:
     outcomes, given = _split(args)
+    if any(isinstance(each, tree.Add | tree.Mul | tree.Div) for each in outcomes):
+        raise FormulaError("p(...) is a probability; for a product write p*(...)")
     return tree.Probability(_formulas(outcomes), given)
 
 
@@ -110,6 +128,10 @@ def _piecewise(*branches: tuple[Node, Node]) -> Node:
     return tree.Piecewise(_formulas(values), _formulas(conditions))
 
 
+def _relation(sign: tree.Comparison, left: Node, right: Node) -> Node:
+    return tree.Relation(left, right, sign)
+
+
 def _in_variables(kind: Any, left: Node, right: Node, first: Node, *others: Node) -> Node:
     return kind(left, right, tuple(map(_variable, (first, *others))))
 
@@ -124,6 +146,7 @@ CONSTRUCTS: dict[str, Callable[..., Node]] = {
     },
     "digamma": partial(_call, "polygamma", tree.number(0)),
     "trigamma": partial(_call, "polygamma", tree.number(1)),
+    **{name: partial(_relation, sign) for name, sign in _RELATIONS.items()},
     "Rational": tree.Div,
     "Sum": partial(_ranged, tree.Sum),
     "Product": partial(_ranged, tree.Product),
@@ -150,4 +173,18 @@ CONSTRUCTS: dict[str, Callable[..., Node]] = {
     "diverges": lambda operand: tree.Convergence(operand, finite=False),
     "coloured": coloured,
     "labelled": lambda body, label: tree.Marked(body, label=label),
+}
+# SymPy's functions of these names would work the line out before the reader could see it.
+CONSTRUCTS |= {
+    "diff": CONSTRUCTS["Derivative"],
+    "integrate": CONSTRUCTS["Integral"],
+    "limit": CONSTRUCTS["Limit"],
+    "summation": CONSTRUCTS["Sum"],
+    "sum": CONSTRUCTS["Sum"],
+    "product": CONSTRUCTS["Product"],
+}
+# As in A.inv() and f.subs(x, 0).
+METHODS = {
+    **{name: CONSTRUCTS[name] for name in ("inv", "det", "trace", "transpose", "norm", "diff")},
+    "subs": CONSTRUCTS["replace"],
 }

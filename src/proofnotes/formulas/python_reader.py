@@ -6,14 +6,16 @@ import io
 import tokenize
 from collections.abc import Mapping
 from fractions import Fraction
+from functools import partial
 from itertools import pairwise
 
 import sympy
 
 from proofnotes.errors import FormulaError, UnsupportedError
 from proofnotes.formulas import tree
-from proofnotes.formulas.arrange import NO_HABITS, Habits, arrange
-from proofnotes.formulas.python_names import BAR, CONSTANTS, CONSTRUCTS
+from proofnotes.formulas.arrange import NO_HABITS, Habits, arrange, multiplied
+from proofnotes.formulas.printing.names import name_latex, name_text
+from proofnotes.formulas.python_names import BAR, CONSTANTS, CONSTRUCTS, METHODS
 from proofnotes.formulas.shapes import shape_of
 from proofnotes.formulas.tree import Node
 from proofnotes.formulas.walk import descendants
@@ -21,6 +23,7 @@ from proofnotes.formulas.walk import descendants
 MAX_LENGTH = 5000
 MAX_DEPTH = 60
 _BAR_NAME = "__given__"
+_SYMBOLS = sympy.Symbol | sympy.MatrixSymbol | sympy.IndexedBase
 _SIGNS: dict[type, tree.Comparison] = {
     ast.Eq: "=",
     ast.NotEq: "!=",
@@ -56,8 +59,8 @@ def read_python(text: str, names: Mapping[str, object], habits: Habits = NO_HABI
 
 
 def _as_python(text: str) -> str:
-    """Let `=` be an equation and `|` divide arguments, as in p(x = 1 | a, b)."""
-    spelling = {"=": "==", "|": f", {_BAR_NAME},"}
+    """Let `=` be an equation, `^` a power, and `|` divide arguments, as in p(x = 1 | a, b)."""
+    spelling = {"=": "==", "^": "**", "|": f", {_BAR_NAME},", "lambda": "λ"}
     tokens = tokenize.generate_tokens(io.StringIO(f"({text})").readline)
     return " ".join(spelling.get(token.string, token.string.strip()) for token in tokens).strip()
 
@@ -104,6 +107,8 @@ class _Reader:
                 return self._binary(syntax)
             case ast.UnaryOp(ast.USub(), operand):
                 return tree.Neg(self.node(operand))
+            case ast.UnaryOp(ast.UAdd(), operand):
+                return self.node(operand)
             case ast.UnaryOp(ast.Not(), operand):
                 return tree.Not(self.node(operand))
             case ast.BoolOp(operator, parts):
@@ -121,8 +126,11 @@ class _Reader:
                 return tree.Piecewise(values, (self.node(condition), tree.Truth(True)))
             case ast.Attribute(owner, "T"):
                 return tree.Call("transpose", (self.node(owner),))
-            case ast.Attribute(owner, name) if hasattr(holder := self._value(owner), name):
-                return getattr(holder, name)
+            case ast.Attribute(owner, name):
+                try:
+                    return getattr(self._value(owner), name)
+                except AttributeError as error:
+                    raise FormulaError(str(error)) from error
             case ast.Subscript():
                 return self._subscript(syntax)
             case ast.Call():
@@ -132,11 +140,23 @@ class _Reader:
     def _look_up(self, name: str) -> object:
         if name == _BAR_NAME:
             return BAR
-        for scope in (self.names, CONSTANTS):
-            if name in scope:
-                return scope[name]
-        near = difflib.get_close_matches(name, [*self.names, *CONSTANTS, *CONSTRUCTS], n=3)
-        advice = f"did you mean {' or '.join(near)}?" if near else "declare it as a symbol"
+        if name in self.names:
+            if isinstance(found := self.names[name], FormulaError):  # a name with two meanings
+                raise found
+            return found
+        # A symbol also answers to the name that it prints by: lam to lambda and to λ.
+        symbols = (each for each in self.names.values() if isinstance(each, _SYMBOLS))
+        alike = {each for each in symbols if name in (each.name, name_text(name_latex(each.name)))}
+        if len(alike) == 1:
+            return alike.pop()
+        if name in CONSTANTS and not alike:
+            return CONSTANTS[name]
+        if alike:
+            raise FormulaError(f"several symbols print as {name}: use the Python name of one")
+        own = [key for key, each in self.names.items() if isinstance(each, _SYMBOLS | Node)]
+        near = difflib.get_close_matches(name, [*own, *CONSTANTS, *CONSTRUCTS], n=3, cutoff=0.7)
+        advice = "declare it as a symbol"
+        advice += f", or did you mean {' or '.join(near)}?" if near else ""
         raise FormulaError(f"the name {name} is unknown; {advice}")
 
     def _argument(self, syntax: ast.expr) -> object:
@@ -150,17 +170,23 @@ class _Reader:
         left, right = self.node(syntax.left), self.node(syntax.right)
         if isinstance(syntax.op, ast.Pow):
             return tree.Pow(left, right)
-        if isinstance(syntax.op, ast.BitXor):
-            raise FormulaError("write a power with **, not ^")
         if not isinstance(syntax.op, ast.Mult | ast.MatMult | ast.Div):
             raise FormulaError(f"{ast.unparse(syntax)} is not part of the formula language")
         sign = isinstance(left, tree.Neg) and not self._bracketed(syntax.left, syntax)
         if sign and isinstance(left, tree.Neg):
             left = left.operand
         earlier = left.factors if isinstance(left, tree.Mul) else (left,)
-        product = (
-            tree.Div(left, right) if isinstance(syntax.op, ast.Div) else tree.Mul((*earlier, right))
-        )
+        product: Node = tree.Mul((*earlier, right))
+        if isinstance(syntax.op, ast.Div):
+            product = tree.Div(left, right)
+            # a/b * c/d is two fractions side by side.
+            fractions = [
+                at for at, each in enumerate(earlier[:-1], 1) if isinstance(each, tree.Div)
+            ]
+            is_whole = isinstance(earlier[-1], tree.Div) or self._bracketed(syntax.left, syntax)
+            if fractions and not is_whole:
+                before, top = earlier[: fractions[-1]], multiplied(earlier[fractions[-1] :])
+                product = tree.Mul((*before, tree.Div(top, right)))
         return tree.Neg(product) if sign else product
 
     def _sum(self, syntax: ast.BinOp) -> Node:
@@ -192,9 +218,10 @@ class _Reader:
         return tree.Indexed(base, tuple(map(self.node, inside)))
 
     def _call(self, callee: ast.expr, arguments: list[ast.expr]) -> object:
-        if isinstance(callee, ast.Attribute) and callee.attr == "inv" and not arguments:
-            return tree.Call("inverse", (self.node(callee.value),))
-        function = self._function(callee)
+        if isinstance(callee, ast.Attribute) and callee.attr in METHODS:
+            function: object = partial(METHODS[callee.attr], self.node(callee.value))
+        else:
+            function = self._function(callee)
         values = tuple(map(self._argument, arguments))
         name = ast.unparse(callee)
         if isinstance(function, tree.Named):

@@ -9,7 +9,7 @@ import numpy as np
 from proofnotes.deriving.derivation import Derived
 from proofnotes.errors import ProofnotesError
 from proofnotes.publishing.materials import CrosscheckRecord
-from proofnotes.report.evaluation import floats
+from proofnotes.report.inputs import floats
 from proofnotes.report.placeable import Placeable, require_text
 
 Comparison = Callable[[], tuple[Any, Any]]

@@ -1,24 +1,23 @@
 """A derived formula on NumPy arrays, with no overflow on the way to its value."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from types import MappingProxyType
 from typing import Any
 
 import numpy as np
 import sympy
 
-from proofnotes.deriving.derivation import Derived
 from proofnotes.deriving.distribution import Distribution
-from proofnotes.errors import ProofnotesError, ShapeError
+from proofnotes.errors import ProofnotesError
 from proofnotes.formulas import tree
 from proofnotes.formulas.arrange import arrange
 from proofnotes.formulas.shapes import SCALAR, shape_of
 from proofnotes.formulas.tree import Node, Variable
-from proofnotes.formulas.walk import free_variables, unfold
-from proofnotes.report.array_values import Point
+from proofnotes.formulas.walk import unfold
+from proofnotes.report.domain import require_within
+from proofnotes.report.inputs import Inputs, completed, formula_of, point_at, require_values
 from proofnotes.report.wide import Array, Wide
 
-Inputs = Mapping[Any, Any]
 NO_INPUTS: Inputs = MappingProxyType({})
 
 
@@ -26,14 +25,14 @@ def evaluate(formula: object, inputs: Inputs = NO_INPUTS) -> Any:
     """The value at `inputs`, which map symbols to numbers or arrays. It is NaN where undefined.
 
     Arrays broadcast. A family or a column takes an array's last axis, and a matrix its last two.
-    Matrices give their own sizes.
+    Matrices and families give their own sizes. Inputs outside a result's conditions are refused.
     """
-    return _evaluated(_formula(formula), inputs, lambda value: value.floats)
+    return _evaluated(*_formula(formula, inputs), lambda value: value.floats)
 
 
 def evaluate_log(formula: object, inputs: Inputs = NO_INPUTS) -> Any:
     """The natural logarithm of the value, which may itself be too small or large for a float."""
-    return _evaluated(_formula(formula), inputs, Wide.log)
+    return _evaluated(*_formula(formula, inputs), Wide.log)
 
 
 def density(distribution: Distribution, x: Any, inputs: Inputs = NO_INPUTS) -> Any:
@@ -43,6 +42,7 @@ def density(distribution: Distribution, x: Any, inputs: Inputs = NO_INPUTS) -> A
             f"density needs a distribution, such as posterior(), not {distribution}."
         )
     outcome = Variable(sympy.Dummy("x"))
+    require_within(distribution, completed(tree.And(distribution.parameters), inputs))
     return evaluate(density_formula(distribution, outcome), {**inputs, outcome.symbol: x})
 
 
@@ -59,23 +59,18 @@ def density_formula(distribution: Distribution, outcome: Variable) -> Node:
     return tree.Piecewise(values, conditions)
 
 
-def floats(value: Any) -> Array:
-    """Numbers, arrays and formulas without symbols, alike as an array of floats."""
-    if isinstance(value, Node | sympy.Basic | sympy.MatrixBase):
-        value = evaluate(value)
-    return np.asarray(value, dtype=float)
-
-
-def _formula(formula: object) -> Node:
-    if isinstance(formula, Derived):
-        raise ProofnotesError(f"Call the derivation for its result, as in {formula.name}().")
+def _formula(formula: object, inputs: Inputs) -> tuple[Node, Inputs]:
     if isinstance(formula, Distribution):
         raise ProofnotesError("A distribution has no value. Use density(distribution, x, inputs).")
-    return unfold(arrange(formula))
+    node = formula_of(formula)
+    inputs = completed(node, inputs)
+    require_within(arrange(formula), inputs)
+    return unfold(node), inputs
 
 
 def _evaluated(node: Node, inputs: Inputs, finish: Callable[[Wide], Array]) -> Any:
-    point, shape = _point(node, inputs), shape_of(node)
+    point, shape = point_at(node, inputs), shape_of(node)
+    require_values(node, point)
     try:
         with np.errstate(all="ignore"):
             if shape == SCALAR:
@@ -84,42 +79,3 @@ def _evaluated(node: Node, inputs: Inputs, finish: Callable[[Wide], Array]) -> A
     except np.linalg.LinAlgError:
         raise ProofnotesError("A matrix in this formula has no inverse at these inputs.") from None
     return matrix[..., 0] if shape[1] == 1 else matrix
-
-
-def _point(node: Node, inputs: Inputs) -> Point:
-    needed = free_variables(node)
-    values = {
-        Variable(key): _array(key, value)
-        for key, value in inputs.items()
-        if Variable(key) in needed
-    }
-    for variable, array in list(values.items()):
-        if isinstance(variable.symbol, sympy.MatrixSymbol):
-            for size, count in zip(variable.symbol.shape, array.shape[-2:], strict=True):
-                if size.is_Symbol:
-                    size = values.setdefault(Variable(size), np.asarray(float(count)))
-                elif not size.is_Integer:
-                    continue
-                if np.any(size != count):
-                    rows, columns = array.shape[-2:]
-                    raise ShapeError(
-                        f"{variable.symbol} has shape {variable.symbol.shape}, and {rows} by "
-                        f"{columns} does not fit that and the other inputs."
-                    )
-    if missing := [str(each.symbol) for each in needed if each not in values]:
-        hint = "Give each as {symbol: value}."
-        if namesakes := [name for name in missing if name in map(str, inputs)]:
-            hint = f"The key for {namesakes[0]} must be the very symbol that the formula uses."
-        raise ProofnotesError(f"There is no value for {', '.join(missing)}. {hint}")
-    return Point(values)
-
-
-def _array(symbol: sympy.Basic, value: Any) -> Array:
-    is_matrix = isinstance(symbol, sympy.MatrixSymbol)
-    array = floats(value)
-    if is_matrix and symbol.shape[1] == 1:
-        is_column = array.ndim == 2 and array.shape[1] == 1 and symbol.shape[0] != 1
-        return array if is_column else np.atleast_1d(array)[..., None]
-    if is_matrix and array.ndim < 2:
-        raise ShapeError(f"{symbol} is a matrix, so it needs an array of two dimensions or more.")
-    return array

@@ -21,6 +21,7 @@ from proofnotes.formulas.to_sympy import to_sympy
 from proofnotes.formulas.walk import descendants, free_variables, unfold
 from proofnotes.publishing.materials import ValueRecord
 from proofnotes.publishing.pages.number_formats import format_number
+from proofnotes.report.inputs import refuse_changed_inputs
 
 # Longer lists and arrays are data to plot, and nobody places their members one by one.
 MOST_MEMBERS = 100
@@ -31,6 +32,8 @@ FORMULAS = (tree.Node, Distribution, sympy.Basic, sympy.MatrixBase)
 
 def values_in(name: str, value: object) -> Iterator[tuple[str, object]]:
     """The value and its fields, by names such as "coin.weak.mean" and "fit.weights.1"."""
+    if isinstance(value, dict):
+        refuse_changed_inputs()
     yield name, value
     if name.count(".") <= DEEPEST:
         for key, member in _members(value):

@@ -11,6 +11,41 @@ def logs_expanded(expr: Expr) -> Expr:
     return expr.replace(sympy.log, log_of)
 
 
+def constant_logs_joined(expr: Expr) -> Expr:
+    """log(2 pi), which taking logs apart would leave as log 2 + log pi."""
+
+    def joined(*terms: Expr) -> Expr:
+        numbers: dict[Expr, Expr] = defaultdict(lambda: sympy.S.One)
+        others = []
+        for term in terms:
+            logs = [f for f in Mul.make_args(term) if isinstance(f, sympy.log) and f.is_number]
+            if logs:
+                numbers[term / logs[0]] *= logs[0].args[0]
+            else:
+                others.append(term)
+        return Add(*others, *(weight * sympy.log(each) for weight, each in numbers.items()))
+
+    return expr.replace(Add, joined)
+
+
+def numbers_in_front(expr: Expr) -> Expr:
+    """2 (x - m), which SymPy multiplies out, wherever it is a factor or a summand."""
+
+    def with_content(part: Expr) -> list[Expr]:
+        content, rest = part.primitive() if isinstance(part, Add) else (1, part)
+        return [content, rest] if content != 1 and content.is_Integer else [part]
+
+    def product(*factors: Expr) -> Expr:
+        parts = [each for factor in factors for each in with_content(factor)]
+        return Mul(*parts) if len(parts) > 2 else Mul(*factors, evaluate=False)
+
+    def total(body: Expr, *limits: sympy.Tuple) -> Expr:
+        *content, rest = with_content(body)
+        return Mul(*content) * Sum(rest, *limits)
+
+    return expr.replace(Sum, total).replace(Mul, product)
+
+
 def log_of(expr: Expr) -> Expr:
     if isinstance(expr, Mul):
         return Add(*map(log_of, expr.args))
@@ -40,6 +75,32 @@ def _split_sum(total: Sum) -> Expr:
             )
         )
     return body
+
+
+def deltas_summed(expr: Expr) -> Expr:
+    """The sum over i of f(i) times the delta of i and j, as f(j)."""
+
+    def summed(total: Sum) -> Expr:
+        if len(total.limits) > 1 or not total.has(sympy.KroneckerDelta):
+            return total
+        index, kept, picked = total.variables[0], [], []
+        for term in Add.make_args(sympy.expand_mul(total.function)):
+            deltas = (
+                each for each in Mul.make_args(term) if isinstance(each, sympy.KroneckerDelta)
+            )
+            others = [set(each.args[:2]) - {index} for each in deltas if index in each.args]
+            if others:
+                picked.append(term.subs(index, others[0].pop()))
+            else:
+                kept.append(term)
+        rest = Sum(Add(*kept), *total.limits) if kept else 0
+        return Add(*picked, rest) if picked else total
+
+    return expr.replace(lambda part: isinstance(part, Sum), summed)
+
+
+def polynomial_part(product: Expr, x: sympy.Symbol) -> Expr:
+    return Mul(*(each for each in Mul.make_args(product) if each.has(x) and each.is_polynomial(x)))
 
 
 def _terms(expr: Expr, symbol: sympy.Basic) -> list[Expr]:
@@ -81,7 +142,8 @@ def _expansion(expr: Expr, symbol: sympy.Basic) -> list[tuple[Expr, Expr]]:
 
 def powers_collected(expr: Expr) -> Expr:
     """One power of each base, one exponential and one product over each range."""
-    factors = Mul.make_args(sympy.powsimp(expr, combine="exp", deep=True, force=True))
+    joined = sympy.powsimp(expr, combine="exp", deep=True, force=True)
+    factors = Mul.make_args(joined.replace(sympy.exp, lambda power: sympy.exp(shortest(power))))
     bodies: dict[tuple[sympy.Tuple, ...], Expr] = defaultdict(lambda: sympy.S.One)
     for factor in factors:
         if isinstance(factor, Product):
@@ -90,6 +152,10 @@ def powers_collected(expr: Expr) -> Expr:
         Product(sympy.powsimp(body, force=True), *limits) for limits, body in bodies.items()
     ]
     return Mul(*(each for each in factors if not isinstance(each, Product)), *products)
+
+
+def shortest(expr: Expr) -> Expr:
+    return min(expr, factored(expr), key=sympy.count_ops)
 
 
 def kernel_in(expr: Expr, symbol: sympy.Basic) -> Expr:
@@ -125,12 +191,15 @@ def _collected(expr: Expr, symbol: sympy.Basic) -> Expr:
 
 def simplified(expr: Expr) -> Expr:
     """Gamma functions cancelled, and the rest factored. Quick, unlike `sympy.simplify`."""
+    expr = expr.replace(Sum, lambda body, *limits: Sum(simplified(body), *limits))
     in_gammas = expr.replace(
         sympy.beta, lambda a, b: sympy.gamma(a) * sympy.gamma(b) / sympy.gamma(a + b)
     )
     candidates = [expr]
     if in_gammas.has(sympy.gamma, sympy.binomial, sympy.factorial):
         candidates.append(sympy.gammasimp(in_gammas))
+    if expr.has(sympy.sin, sympy.cos, sympy.tan, sympy.sinh, sympy.cosh, sympy.tanh):
+        candidates.append(sympy.trigsimp(expr))
     candidates = [powers_collected(each) for each in candidates]
     return min([*map(factored, candidates), *candidates], key=_complexity)
 

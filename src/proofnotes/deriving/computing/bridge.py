@@ -5,13 +5,14 @@ from collections.abc import Callable
 import sympy
 
 from proofnotes.formulas import tree
-from proofnotes.formulas.arrange import Habits, multiplied, tidy
+from proofnotes.formulas.arrange import Habits, added, arrange, multiplied, terms_of, tidy
 from proofnotes.formulas.from_sympy import from_sympy
 from proofnotes.formulas.shapes import SCALAR, shape_of, split_product
-from proofnotes.formulas.to_sympy import to_sympy
+from proofnotes.formulas.to_sympy import is_matrix, to_sympy
 from proofnotes.formulas.tree import Node, Variable
 from proofnotes.formulas.walk import (
     children,
+    descendants,
     free_variables,
     replace_parts,
     substitute,
@@ -34,6 +35,7 @@ class Bridge:
         return to_sympy(replace_parts(node, self._hide))
 
     def take_back(self, value: sympy.Basic) -> Node:
+        value = value.replace(_is_inner_derivative, _with_plain_variable)
         return tidy(replace_parts(from_sympy(value), self._restore), self._habits)
 
     def _hide(self, node: Node) -> Node | None:
@@ -47,6 +49,8 @@ class Bridge:
                 return tree.Mul(tuple(replace_parts(group, self._hide) for group in groups))
         if not _is_foreign(node):
             return None
+        if isinstance(node, tree.Named):  # f(w x) and f(x w) must cancel
+            node = tidy(node, self._habits)
         if node not in self._hidden:
             scalars = tuple(
                 each for each in free_variables(node) if isinstance(each.symbol, sympy.Symbol)
@@ -63,6 +67,21 @@ class Bridge:
         return None
 
 
+def _is_inner_derivative(part: sympy.Basic) -> bool:
+    """SymPy writes f'(g(x)) as a derivative by g(x), or by a nameless symbol."""
+    if isinstance(part, sympy.Subs):
+        return part.variables[0].is_Dummy or part.variables[0].name.startswith("xi_")
+    return isinstance(part, sympy.Derivative) and part.variables[0].is_Function
+
+
+def _with_plain_variable(part: sympy.Subs | sympy.Derivative) -> sympy.Expr:
+    inner = part.variables[0]
+    taken = {each.name for each in part.free_symbols}
+    plain = sympy.Symbol(next(name for name in "uvstz" if name not in taken), real=True)
+    body, point = (part.expr, part.point[0]) if isinstance(part, sympy.Subs) else (part, inner)
+    return sympy.Subs(body.xreplace({inner: plain}), plain, point)
+
+
 def _is_foreign(node: Node) -> bool:
     if isinstance(node, tree.Ranged) and node.lower is None:
         return True
@@ -72,11 +91,38 @@ def _is_foreign(node: Node) -> bool:
     return isinstance(node, kinds) or any(shape_of(part) != SCALAR for part in children(node))
 
 
+def _in_weights(node: Node, change: Callable[[Node], Node], habits: Habits) -> Node:
+    """Change the scalar in front of each product of matrices."""
+    weights: dict[Node, list[Node]] = {}
+    for term in terms_of(node):
+        size = term.operand if isinstance(term, tree.Neg) else term
+        groups, chain = split_product(size.factors if isinstance(size, tree.Mul) else [size])
+        weight = multiplied(list(map(multiplied, groups)))
+        weights.setdefault(multiplied(chain), []).append(
+            weight if size is term else tree.Neg(weight)
+        )
+    changed = [(change(added(parts)), matrix) for matrix, parts in weights.items()]
+    terms = [tidy(tree.Mul(pair), habits) for pair in changed if pair[0] != tree.number(0)]
+    return added(terms) if terms else tree.Zeros(*map(from_sympy, shape_of(node)))
+
+
 def through_sympy(
     node: Node,
     change: Callable[[sympy.Expr], sympy.Expr],
     habits: Habits,
     opening: tuple[Node, ...] = (),
 ) -> Node:
+    parts = list(descendants(node))
+    is_explicit = not any(
+        isinstance(each.symbol, sympy.MatrixSymbol) for each in free_variables(node)
+    )
+    if is_explicit and any(isinstance(each, tree.Matrix) for each in parts):
+        value = to_sympy(node).doit()
+        value = value.as_explicit().applyfunc(change) if is_matrix(value) else change(value)
+        return arrange(value, habits)
+    if isinstance(node, tree.Add | tree.Neg | tree.Mul) and shape_of(node) != SCALAR:
+        return _in_weights(
+            node, lambda weight: through_sympy(weight, change, habits, opening), habits
+        )
     bridge = Bridge(habits, opening)
     return bridge.take_back(change(bridge.lend(node)))

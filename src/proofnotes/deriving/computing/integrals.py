@@ -3,7 +3,16 @@
 import sympy
 from sympy import Expr
 
-from proofnotes.deriving.computing.algebra import expanded_in, log_of, powers_collected, simplified
+from proofnotes.deriving.advice import ON_ANTIDERIVATIVES
+from proofnotes.deriving.computing.algebra import (
+    constant_logs_joined,
+    expanded_in,
+    log_of,
+    logs_expanded,
+    polynomial_part,
+    powers_collected,
+    simplified,
+)
 from proofnotes.deriving.computing.bridge import Bridge, through_sympy
 from proofnotes.deriving.computing.kernels import scalar_families, simplex_exponent
 from proofnotes.deriving.computing.quadratics import gradient
@@ -43,14 +52,20 @@ def integral_value(integral: tree.Integral | tree.SimplexIntegral, desk: Desk) -
         over = (INDEX.symbol, 1, size)
         top = sympy.Product(sympy.gamma(exponent + 1), over)
         return bridge.take_back(constant * top / sympy.gamma(sympy.Sum(exponent + 1, over)))
+    cannot = f"cannot compute {printed(integral).text}: state its value instead"
+    if shape_of(integral.variable) != SCALAR:
+        raise UnsupportedError(cannot)
+    ends = (-sympy.oo, sympy.oo)
     if integral.lower and integral.upper:
         ends = bridge.lend(integral.lower), bridge.lend(integral.upper)
-        value = _by_kernels(body, x, ends)
-        if value is None:
-            value = sympy.integrate(body, (x, *ends), conds="none")
-        if not value.has(sympy.Integral):
-            return bridge.take_back(value)
-    raise UnsupportedError(f"cannot compute {printed(integral).text}: state its value instead")
+    value = _by_kernels(logs_expanded(body), x, ends)
+    if value is None:
+        value = sympy.integrate(body, (x, *ends), conds="none")
+    if integral.lower is None and not (value.is_finite or value.free_symbols):
+        raise UnsupportedError(f"{cannot}. {ON_ANTIDERIVATIVES}")
+    if value.has(sympy.Integral, sympy.meijerg, sympy.nan, sympy.AccumBounds):
+        raise UnsupportedError(cannot)
+    return bridge.take_back(value)
 
 
 def _gaussian_marginal(integral: tree.Binder, desk: Desk) -> Node | None:
@@ -80,8 +95,7 @@ def _by_kernels(body: Expr, x: sympy.Symbol, ends: tuple[Expr, Expr]) -> Expr | 
         return None if None in parts else sympy.Add(*parts)
     if (value := _of_kernel(body, x, ends, sympy.S.One)) is not None:
         return value
-    factors = sympy.Mul.make_args(body)
-    polynomial = sympy.Mul(*(each for each in factors if each.has(x) and each.is_polynomial(x)))
+    polynomial = polynomial_part(body, x)
     return _of_kernel(body / polynomial, x, ends, polynomial)
 
 
@@ -96,13 +110,23 @@ def _of_kernel(
                 weight * _moment(family, sympy.degree(power, x), *parameters)
                 for power, weight in powers
             )
-            value = constant * sympy.Add(*moments)
-            return (
-                simplified(value)
-                if family is Normal or polynomial != 1
-                else powers_collected(value)
-            )
+            value = sympy.Add(*moments)
+            if family is Normal:  # first the normaliser, which most often cancels
+                centre, spread = parameters
+                area = sympy.sqrt(2 * sympy.pi * spread) * sympy.exp(centre**2 / (2 * spread))
+                return simplified(constant * area) * _by_logs(value)
+            value *= constant
+            return simplified(value) if polynomial != 1 else powers_collected(value)
     return None
+
+
+def _by_logs(value: Expr) -> Expr:
+    """Simplified, with the logarithms as terms of their own."""
+    terms = sympy.Add.make_args(sympy.expand_mul(sympy.expand_multinomial(value)))
+    logs = [each for each in terms if each.has(sympy.log)]
+    return constant_logs_joined(sympy.Add(*logs)) + (
+        simplified(sympy.Add(*(each for each in terms if each not in logs)))
+    )
 
 
 def _constant_of(kernel: Expr, x: sympy.Symbol) -> Expr:
@@ -112,12 +136,11 @@ def _constant_of(kernel: Expr, x: sympy.Symbol) -> Expr:
 
 
 def _moment(family: type, power: Expr, first: Expr, second: Expr) -> Expr:
-    """The integral of x^power times the family's kernel."""
+    """The integral of x^power times the family's kernel; for a normal, times its density."""
     if family is Beta:
         return sympy.beta(first + power, second, evaluate=False)
     if family is Normal:
         t = sympy.Dummy()
-        moment = sympy.exp(first * t + second * t**2 / 2).diff(t, power).subs(t, 0)
-        return sympy.sqrt(2 * sympy.pi * second) * sympy.exp(first**2 / (2 * second)) * moment
+        return sympy.exp(first * t + second * t**2 / 2).diff(t, power).subs(t, 0)
     shape = first + power if family is Gamma else first - power
     return sympy.gamma(shape) / second**shape

@@ -2,16 +2,14 @@
 
 import sympy
 
-from proofnotes.checker.judge import check
 from proofnotes.deriving.computing.algebra import (
-    expanded_in,
-    factored,
     log_of,
     logs_expanded,
 )
 from proofnotes.deriving.computing.bridge import Bridge
 from proofnotes.deriving.computing.kernels import log_terms, simplex_exponent
 from proofnotes.deriving.computing.quadratics import stationary_point
+from proofnotes.deriving.computing.solving import roots
 from proofnotes.deriving.conditions import ascending
 from proofnotes.deriving.desk import Desk
 from proofnotes.deriving.distributions import INDEX
@@ -32,10 +30,10 @@ def optimiser_of(formula: Node, sense: Sense, variable: Variable, desk: Desk) ->
     points = [*_stationary_points(formula, variable, desk), *_closed_ends(variable, desk)]
     claims = [tree.Optimiser(formula, point, variable, sense) for point in dict.fromkeys(points)]
     if not claims:
-        raise UnsupportedError(f"{printed(formula).text} has no stationary point and no end point")
-    accepted = (
-        claim for claim in claims if len(claims) > 1 and check(claim, desk.setting).status.passes
-    )
+        raise UnsupportedError(
+            f"{printed(formula).text} has no stationary point or end point in closed form"
+        )
+    accepted = (claim for claim in claims if len(claims) > 1 and desk.holds(claim))
     return next(accepted, claims[0])
 
 
@@ -62,18 +60,7 @@ def _stationary_points(formula: Node, variable: Variable, desk: Desk) -> list[No
     lent = logs_expanded(bridge.lend(formula))
     is_plain = isinstance(lent, sympy.Add | sympy.Sum) or lent.is_polynomial(x)
     slope = sympy.diff(lent if is_plain else log_of(lent), x)
-    return [bridge.take_back(root) for root in roots(slope, x)]
-
-
-def roots(expr: sympy.Expr, x: sympy.Symbol) -> list[sympy.Expr]:
-    outside_sums = sympy.Add(*(weight * term for term, weight in expanded_in(expr, x).items()))
-    sums = {each: sympy.Dummy() for each in outside_sums.atoms(sympy.Sum) if not each.has(x)}
-    # An unrestricted unknown, or SymPy would drop the roots that it cannot place.
-    unknown = sympy.Dummy()
-    numerator = sympy.numer(sympy.together(outside_sums.xreplace({**sums, x: unknown})))
-    found = sympy.solve(numerator, unknown, simplify=False, check=False)
-    back = {dummy: each for each, dummy in sums.items()}
-    return [factored(root).xreplace(back) for root in found if not root.has(sympy.I)]
+    return [bridge.take_back(root) for (root,) in roots([slope], [x])]
 
 
 def _closed_ends(variable: Variable, desk: Desk) -> list[Node]:

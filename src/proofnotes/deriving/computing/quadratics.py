@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from itertools import product
 
 import sympy
 
@@ -9,7 +10,7 @@ from proofnotes.deriving.computing.bridge import Bridge
 from proofnotes.deriving.desk import Desk
 from proofnotes.errors import UnsupportedError
 from proofnotes.formulas import tree
-from proofnotes.formulas.arrange import added, multiplied, tidy
+from proofnotes.formulas.arrange import added, multiplied, negated, terms_of, tidy
 from proofnotes.formulas.from_sympy import from_sympy
 from proofnotes.formulas.printing import printed
 from proofnotes.formulas.shapes import SCALAR, shape_of, split_product
@@ -183,6 +184,45 @@ def without_identities(node: Node) -> Node:
 def _factors_beside_identity(node: Node) -> tuple[Node, ...]:
     scaled = isinstance(node, tree.Mul) and isinstance(node.factors[-1], tree.Identity)
     return tuple(children(node)) if scaled else (node,)
+
+
+def distributed(node: Node) -> Node:
+    """Products and transposes of sums of matrices, multiplied out in the order written."""
+    node = map_children(node, distributed)
+    match node:
+        case tree.Neg(inner) if _has_matrix(inner):
+            return added([negated(each) for each in terms_of(inner)])
+        case tree.Call("transpose", (inner,)):
+            return added([_turned_over(each) for each in terms_of(inner)])
+        case tree.Mul(factors) if _has_matrix(node):
+            return added([_signed_product(each) for each in product(*map(terms_of, factors))])
+    return added(terms_of(node)) if isinstance(node, tree.Add) and _has_matrix(node) else node
+
+
+def _has_matrix(node: Node) -> bool:
+    return any(isinstance(each.symbol, sympy.MatrixSymbol) for each in free_variables(node))
+
+
+def _turned_over(node: Node) -> Node:
+    match node:
+        case tree.Neg(inner):
+            return tree.Neg(_turned_over(inner))
+        case tree.Call("transpose", (inner,)):
+            return inner
+        case tree.Mul(factors):
+            return tree.Mul(tuple(map(_turned_over, reversed(factors))))
+    return node if shape_of(node) == SCALAR else tree.Call("transpose", (node,))
+
+
+def _signed_product(factors: tuple[Node, ...]) -> Node:
+    sizes = [each.operand if isinstance(each, tree.Neg) else each for each in factors]
+    flat = [
+        part
+        for each in sizes
+        for part in (children(each) if isinstance(each, tree.Mul) else [each])
+    ]
+    is_negative = sum(isinstance(each, tree.Neg) for each in factors) % 2
+    return tree.Neg(multiplied(flat)) if is_negative else multiplied(flat)
 
 
 def gathered(scalar: Node, variable: Variable, desk: Desk) -> Node:

@@ -15,6 +15,8 @@ from proofnotes.formulas.from_sympy import from_sympy
 from proofnotes.formulas.to_sympy import is_matrix, to_sympy
 from proofnotes.formulas.tree import Node, Variable
 from proofnotes.formulas.walk import is_family, map_children, substitute, unfold
+from proofnotes.report.domain import require_within
+from proofnotes.report.inputs import completed, formula_of
 
 
 @overload
@@ -24,13 +26,21 @@ def at(result: object, inputs: Mapping[Any, Any]) -> sympy.Expr: ...
 def at(result: object, inputs: Mapping[Any, Any]) -> object:
     """`at(mle(), {N: 10, m: 7})` is 7/10. Symbols without an input stay.
 
-    A list gives a family's members, counted from 1. A matrix gives its sizes too. A float means the
-    decimal that it prints as.
+    A list gives a family's members, counted from 1. A family or a matrix gives its sizes too. A
+    float means the decimal that it prints as. Inputs outside the result's conditions are refused.
     """
     if isinstance(result, Distribution):
-        parameters = (arrange(at(parameter, inputs)) for parameter in result.parameters)
-        return result.with_parameters(tuple(parameters))
-    value = to_sympy(_Inputs.of(inputs).put_into(unfold(arrange(result))))
+        inputs = completed(tree.And(result.parameters), inputs)
+        require_within(result, inputs)
+        return result.with_parameters(tuple(arrange(_at(p, inputs)) for p in result.parameters))
+    formula = formula_of(result)
+    inputs = completed(formula, inputs)
+    require_within(arrange(result), inputs)
+    return _at(formula, inputs)
+
+
+def _at(formula: Node, inputs: Mapping[Any, Any]) -> sympy.Expr:
+    value = to_sympy(_Inputs.of(inputs).put_into(unfold(formula)))
     value = value.replace(sympy.beta, lambda a, b: _exact_beta(a, b))
     if value.has(sympy.nan, sympy.zoo):
         raise FormulaError(f"the result is undefined at {dict(inputs)}")

@@ -1,0 +1,98 @@
+"""A named density is its formula only on its support, so a line must stay there."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import sympy
+
+from proofnotes.deriving.distribution import law_of
+from proofnotes.formulas import tree
+from proofnotes.formulas.tree import Node, Variable
+from proofnotes.formulas.walk import (
+    children,
+    descendants,
+    free_variables,
+    replace_parts,
+    substitute,
+    written_out,
+)
+
+
+@dataclass(frozen=True)
+class Need:
+    """`density` needs `condition`, at all values of the `bound` variables that `context` allows."""
+
+    density: tree.Named
+    condition: Node
+    context: tuple[Node, ...] = ()
+    bound: tuple[Variable, ...] = ()
+
+    @property
+    def is_free(self) -> bool:
+        """Whether the condition could be one of the derivation's own."""
+        return not (self.context or self.bound)
+
+
+def support_needs(node: Node) -> Iterator[Need]:
+    match node:
+        case tree.Named():
+            if law := law_of(node):
+                yield from (Need(node, closed(each)) for each in law.support(node.args[0]))
+            yield from support_needs(written_out(node))
+        case tree.At(body, variable, value) | tree.Limit(body, variable, value):
+            for need in support_needs(body):
+                if variable not in free_variables(need.condition):
+                    yield need
+                elif tree.INFINITY not in descendants(value):
+                    yield replace(need, condition=substitute(need.condition, {variable: value}))
+        case tree.Binder(body):
+            yield from filter(None, (_under(node, need) for need in support_needs(body)))
+        case tree.Piecewise(values, conditions):
+            for at, value in enumerate(values):
+                guards = (conditions[at], *map(tree.Not, conditions[:at]))
+                for need in support_needs(value):
+                    yield replace(need, context=(*need.context, *guards))
+        case _:
+            for child in children(node):
+                yield from support_needs(child)
+
+
+def closed(condition: Node) -> Node:
+    """At the ends of a support, the formula gives the density's limit."""
+    match condition:
+        case tree.Relation(sign="<" | ">" as sign):
+            return replace(condition, sign="<=" if sign == "<" else ">=")
+        case tree.ForAll(body):
+            return replace(condition, body=closed(body))
+    return condition
+
+
+def _under(binder: tree.Binder, need: Need) -> Need | None:
+    variable = binder.variable
+    if variable not in free_variables(need.condition):
+        return need
+    if not isinstance(binder, tree.Ranged):
+        return None  # a simplex is the support
+    bases = replace_parts(need.condition, lambda p: p.base if isinstance(p, tree.Indexed) else None)
+    if need.is_free and variable not in free_variables(bases):
+        everywhere = tree.ForAll(need.condition, variable, binder.lower, binder.upper)
+        return replace(need, condition=everywhere)
+    ends = [
+        tree.Relation(small, large, "<=")
+        for small, large in ((binder.lower, variable), (variable, binder.upper))
+        if small and large and tree.INFINITY not in descendants(tree.And((small, large)))
+    ]
+    if need.condition in ends:
+        return None
+    if binder.lower is None:
+        return replace(need, bound=(*need.bound, variable))
+    # A new symbol, since the old one's assumptions and conditions do not hold under the binder.
+    inner = Variable(sympy.Dummy(variable.symbol.name, real=True, integer=_whole(binder) or None))
+    condition, *context = (
+        substitute(each, {variable: inner}) for each in (need.condition, *need.context, *ends)
+    )
+    return Need(need.density, condition, tuple(context), (*need.bound, inner))
+
+
+def _whole(binder: tree.Binder) -> bool:
+    return not isinstance(binder, tree.Integral)

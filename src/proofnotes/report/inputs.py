@@ -1,0 +1,159 @@
+"""The values that an example gives to symbols."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import sympy
+
+from proofnotes.deriving.derivation import Derived
+from proofnotes.deriving.desk import authors_frame
+from proofnotes.errors import ProofnotesError, ShapeError
+from proofnotes.formulas import tree
+from proofnotes.formulas.arrange import arrange
+from proofnotes.formulas.shapes import SCALAR, shape_of
+from proofnotes.formulas.tree import Node, Variable
+from proofnotes.formulas.walk import descendants, free_variables, is_family, unfold
+from proofnotes.report.array_values import Point
+from proofnotes.report.wide import Array
+
+Inputs = Mapping[Any, Any]
+
+_SYMBOLS = sympy.Symbol | sympy.MatrixSymbol | sympy.IndexedBase
+_USED: dict[int, tuple[str, dict[Any, Any], dict[Any, str]]] = {}
+
+
+def formula_of(value: object) -> Node:
+    """The formula to evaluate. Of a solved equation, x = ..., that is its right side."""
+    if isinstance(value, Derived):
+        raise ProofnotesError(f"Call the derivation for its result, as in {value.name}().")
+    if isinstance(value, tuple):
+        raise ProofnotesError("These are several results. Take one, as in update()[0].")
+    node = arrange(value)
+    if isinstance(node, tree.Relation) and node.sign == "=" and isinstance(node.left, Variable):
+        return node.right
+    return node
+
+
+def completed(node: Node, inputs: Inputs) -> dict[Any, Any]:
+    """The inputs, and the N of a family whose members run from 1 to N."""
+    _watch_named_inputs()
+    variables = free_variables(node)
+    for key in inputs:
+        namesakes = [each for each in variables if each.symbol.name == str(key)]
+        is_stray = namesakes and not any(each.symbol in inputs for each in namesakes)
+        if not isinstance(key, _SYMBOLS) or (is_stray and type(key) is type(namesakes[0].symbol)):
+            raise ProofnotesError(
+                f"The key for {key} must be the very symbol that the formula uses: import it."
+            )
+    found = dict(inputs)
+    for family, size, is_declared in _lengths(node):
+        if family in inputs and size.is_Symbol and np.ndim(inputs[family]):
+            count = np.shape(inputs[family])[-1]
+            known = found.setdefault(size, count)
+            must_fit = size not in inputs or (
+                is_declared and is_numeric(known) and not np.ndim(known)
+            )
+            if must_fit and known != count:
+                raise ShapeError(f"{family} has {count} members, and {size} is {known}.")
+    return found
+
+
+def _lengths(node: Node) -> list[tuple[sympy.IndexedBase, sympy.Expr, bool]]:
+    families = [each.symbol for each in free_variables(node) if is_family(each)]
+    found = [(each, each.shape[0], True) for each in families if len(each.shape or ()) == 1]
+    for total in descendants(unfold(node)):
+        is_total = isinstance(total, tree.Sum | tree.Product) and total.lower == tree.number(1)
+        if is_total and isinstance(total, tree.Ranged) and isinstance(total.upper, Variable):
+            found += [
+                (each, total.upper.symbol, False)
+                for each in families
+                if tree.Indexed(Variable(each), (total.variable,)) in descendants(total.body)
+                and total.upper in free_variables(node)
+            ]
+    return found
+
+
+def _watch_named_inputs() -> None:
+    """Remember what the course's own module-level inputs hold, now that something rests on them."""
+    refuse_changed_inputs()
+    module = authors_frame().f_globals
+    if module.get("__name__", "").partition(".")[0] in ("report", "derivations"):
+        for name, value in module.items():
+            if isinstance(value, dict) and value and all(isinstance(k, _SYMBOLS) for k in value):
+                _USED[id(value)] = name, value, {key: repr(each) for key, each in value.items()}
+
+
+def refuse_changed_inputs() -> None:
+    """A page would show the new inputs beside numbers that came from the old ones."""
+    for identity, (name, inputs, before) in list(_USED.items()):
+        if changed := [key for key, was in before.items() if repr(inputs.get(key)) != was]:
+            del _USED[identity]
+            raise ProofnotesError(
+                f"{name}[{changed[0]}] was changed after numbers were computed in its module. "
+                f"Leave it as it is, and write {name} | {{{changed[0]}: ...}} for other inputs."
+            )
+
+
+def is_numeric(value: Any) -> bool:
+    if isinstance(value, list | tuple):
+        return all(map(is_numeric, value))
+    if isinstance(value, Node):
+        return not free_variables(value)
+    return not getattr(value, "free_symbols", None)
+
+
+def floats(value: Any) -> Array:
+    """Numbers, arrays and formulas without symbols, alike as an array of floats."""
+    if not isinstance(value, Node | sympy.Basic | sympy.MatrixBase):
+        return np.asarray(value, dtype=float)
+    node = unfold(formula_of(value))
+    point = point_at(node, {})
+    require_values(node, point)
+    with np.errstate(all="ignore"):
+        if shape_of(node) == SCALAR:
+            return np.asarray(point.scalar(node).floats)
+        matrix = point.matrix(node)
+    return matrix[..., 0] if shape_of(node)[1] == 1 else matrix
+
+
+def require_values(node: Node, point: Point) -> None:
+    if missing := [str(each.symbol) for each in free_variables(node) if each not in point.values]:
+        raise ProofnotesError(
+            f"There is no value for {', '.join(missing)}. Give each as {{symbol: value}}."
+        )
+
+
+def point_at(node: Node, inputs: Inputs) -> Point:
+    """Those of the inputs that a formula has, and the sizes of its matrices."""
+    needed = free_variables(node)
+    values = {
+        Variable(key): _array(key, value)
+        for key, value in inputs.items()
+        if Variable(key) in needed
+    }
+    for variable, array in list(values.items()):
+        if isinstance(variable.symbol, sympy.MatrixSymbol):
+            for size, count in zip(variable.symbol.shape, array.shape[-2:], strict=True):
+                if size.is_Symbol:
+                    size = values.setdefault(Variable(size), np.asarray(float(count)))
+                elif not size.is_Integer:
+                    continue
+                if np.any(size != count):
+                    rows, columns = array.shape[-2:]
+                    raise ShapeError(
+                        f"{variable.symbol} has shape {variable.symbol.shape}, and {rows} by "
+                        f"{columns} does not fit that and the other inputs."
+                    )
+    return Point(values)
+
+
+def _array(symbol: sympy.Basic, value: Any) -> Array:
+    is_matrix = isinstance(symbol, sympy.MatrixSymbol)
+    array = floats(value)
+    if is_matrix and symbol.shape[1] == 1:
+        is_column = array.ndim == 2 and array.shape[1] == 1 and symbol.shape[0] != 1
+        return array if is_column else np.atleast_1d(array)[..., None]
+    if is_matrix and array.ndim < 2:
+        raise ShapeError(f"{symbol} is a matrix, so it needs an array of two dimensions or more.")
+    return array
