@@ -7,26 +7,20 @@ from dataclasses import dataclass, replace
 import networkx
 import sympy
 
+from proofnotes.checker.probability.variables import is_probabilistic
 from proofnotes.formulas import tree
 from proofnotes.formulas.setting import Density, Setting
 from proofnotes.formulas.to_sympy import to_sympy
 from proofnotes.formulas.tree import Node, Variable
 from proofnotes.formulas.walk import (
-    descendants,
     free_variables,
     map_children,
     replace_parts,
     substitute,
-    unfold,
     written_out,
 )
 
 Judge = Callable[[Node, Setting], bool]
-
-
-def is_probabilistic(node: Node) -> bool:
-    kinds = tree.Probability | tree.Moment | tree.Independent
-    return any(isinstance(part, kinds) for part in descendants(unfold(node)))
 
 
 def with_densities(node: Node, setting: Setting, holds: Judge, *, by_joint: bool = False) -> Node:

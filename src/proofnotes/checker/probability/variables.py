@@ -11,7 +11,7 @@ from proofnotes.formulas import tree
 from proofnotes.formulas.from_sympy import from_sympy
 from proofnotes.formulas.setting import Setting
 from proofnotes.formulas.tree import Node, Variable
-from proofnotes.formulas.walk import children, descendants, free_variables
+from proofnotes.formulas.walk import children, descendants, free_variables, unfold
 
 ONE = tree.number(1)
 MOST_VARIABLES = 16
@@ -26,11 +26,17 @@ class Item:
     value: Node
 
 
-@lru_cache(maxsize=1 << 12)
 def is_probabilistic(node: Node) -> bool:
-    return any(
-        isinstance(each, tree.Probability | tree.Moment | tree.Independent)
-        or (isinstance(each, tree.Sum | tree.Integral) and each.lower is None)
+    """Does it hold a probability, a moment or an independence?"""
+    kinds = tree.Probability | tree.Moment | tree.Independent
+    return any(isinstance(part, kinds) for part in descendants(unfold(node)))
+
+
+@lru_cache(maxsize=1 << 12)
+def needs_joint(node: Node) -> bool:
+    """A sum over all of a variable's values needs the joint too, to say what those are."""
+    return is_probabilistic(node) or any(
+        isinstance(each, tree.Sum | tree.Integral) and each.lower is None
         for each in descendants(node)
     )
 
@@ -86,6 +92,14 @@ def _subject(item: Node) -> tuple[Variable, Node | None]:
     )
 
 
+def _orderings(small: Node, large: Node, closed: bool = False) -> list[Node]:
+    """The ways to write that one is below the other, or only those that let them be equal."""
+    forms: list[Node] = [tree.Relation(small, large, "<="), tree.Relation(large, small, ">=")]
+    return forms + [tree.Relation(small, large, "<"), tree.Relation(large, small, ">")] * (
+        not closed
+    )
+
+
 def _outside_moments(node: Node) -> Iterator[Node]:
     yield node
     if not isinstance(node, tree.Moment):
@@ -102,8 +116,8 @@ class Variables:
 
     def __init__(self, claim: Node, setting: Setting) -> None:
         given = list(conjuncts(setting.given))
-        self.hypotheses = [each for each in given if is_probabilistic(each)]
-        self.conditions = [each for each in given if not is_probabilistic(each)]
+        self.hypotheses = [each for each in given if needs_joint(each)]
+        self.conditions = [each for each in given if not needs_joint(each)]
         self._statements = [claim, *self.hypotheses]
         self.nodes = [node for each in self._statements for node in descendants(each)]
         self.indices = set(self._indices())
@@ -147,9 +161,7 @@ class Variables:
         if type(variable.symbol) is not type(self.random[name].symbol):
             raise UnsupportedError(f"{variable.symbol} is not declared as it is in the graph")
         value = node.right if isinstance(node, tree.Relation) else node
-        if any(isinstance(each, tree.Binder) for each in descendants(node)) or is_probabilistic(
-            node
-        ):
+        if any(isinstance(each, tree.Binder) for each in descendants(node)) or needs_joint(node):
             raise UnsupportedError(f"the value of {name} must be a plain formula")
         is_family = isinstance(value, Variable) and isinstance(value.symbol, sympy.IndexedBase)
         if is_family != (name in self.plates and index is None):
@@ -180,7 +192,9 @@ class Variables:
             and self._bounds(name, binder.lower, 1)
             and self._bounds(name, binder.upper, -1)
         ):
-            return name
+            if self._is_support(name, binder) or self._vanishes_outside(binder.body, variable):
+                return name
+            raise UnsupportedError(f"the limits go beyond the values of {name}: leave them out")
         raise UnsupportedError(
             f"the limits may not cover all values of {name}: "
             "leave them out, or give them as conditions"
@@ -248,10 +262,30 @@ class Variables:
             return True
         if side == 1 and limit == tree.number(0) and variable.symbol.is_nonnegative:
             return True
-        small, large = (limit, variable)[::side]
-        forms = [tree.Relation(small, large, "<"), tree.Relation(small, large, "<=")]
-        forms += [tree.Relation(large, small, ">"), tree.Relation(large, small, ">=")]
-        return any(form in self.support(name) for form in forms)
+        return any(form in self.support(name) for form in _orderings(*(limit, variable)[::side]))
+
+    def _is_support(self, name: str, binder: tree.Ranged) -> bool:
+        """Whether the variable may take every value between the limits."""
+        variable, is_sum = self.random[name], isinstance(binder, tree.Sum)
+        assert binder.lower
+        assert binder.upper
+        edges = _orderings(binder.lower, variable, is_sum) + _orderings(
+            variable, binder.upper, is_sum
+        )
+        symbol, at_zero = variable.symbol, binder.lower == tree.number(0)
+        fits = at_zero and not (is_sum and symbol.is_positive) if symbol.is_nonnegative else True
+        return fits and not symbol.is_nonpositive and set(self.support(name)) <= set(edges)
+
+    def _vanishes_outside(self, body: Node, variable: Variable) -> bool:
+        """A factor that is the probability of the variable's value is 0 beyond the support."""
+        match body:
+            case tree.Probability(outcomes):
+                return any(self.item(each).value == variable for each in outcomes)
+            case tree.Mul(factors):
+                return any(self._vanishes_outside(each, variable) for each in factors)
+            case tree.Div(inner, _) | tree.Neg(inner) | tree.Sum(inner) | tree.Integral(inner):
+                return self._vanishes_outside(inner, variable)
+        return False
 
     def _ranged(self, kind: type[tree.Ranged]) -> set[str]:
         names = (self.ranged_over(node) for node in self.nodes if isinstance(node, kind))

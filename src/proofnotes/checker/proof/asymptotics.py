@@ -42,6 +42,7 @@ def large(ctx: Context, integer: bool = False) -> tuple[Context, Symbol]:
     inner, symbol = ctx.child(), ctx.fresh(integer, POSITIVE)
     inner.introduce(symbol.value - 3, POSITIVE)
     inner.approaching[symbol] = None
+    inner.roaming |= {symbol}
     return inner, symbol
 
 

@@ -6,14 +6,16 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from proofnotes.checker.proof import asymptotics, cases, integrals, sums
+from proofnotes.checker.proof import antiderivatives, asymptotics, cases, integrals, linear, sums
 from proofnotes.checker.proof.binders import Big, Range, Scope
 from proofnotes.checker.proof.proportion import proportion
 from proofnotes.checker.proof.rewriting import replace
 from proofnotes.checker.proof.values import (
+    NIL,
     NONNEGATIVE,
     NONPOSITIVE,
     ONE,
+    POSITIVE,
     ZERO,
     Atom,
     Unproved,
@@ -28,6 +30,7 @@ if TYPE_CHECKING:
 
 MOST_SPLIT_OFF = 6
 MOST_COMPARED = 16
+MOST_INDUCTIONS = 2
 
 
 def aligned(value: Value, kind: type[Big], ctx: Context) -> Value:
@@ -60,8 +63,8 @@ def _in_terms_of(atom: Big, other: Big, atoms: list[Big], ctx: Context) -> Value
         # The other's term at i is compared with this atom's term at direction * i + shift.
         ends = [None if e is None else direction * e + shift for e in other.span[:2]]
         part = Range(*ends[::direction], True)
-        if part == atom.span and other.serial > atom.serial:
-            continue
+        if other.serial > atom.serial and not _is_shorter(part, atom.span):
+            continue  # so that two atoms are not written in terms of each other in turn
         with suppress(Unproved):
             outside = _outside(atom, part, atoms, ctx)
             scope, body = other.opened(ctx)
@@ -72,6 +75,16 @@ def _in_terms_of(atom: Big, other: Big, atoms: list[Big], ctx: Context) -> Value
             if scale == ONE:
                 return other.value * product(outside)
     raise Unproved("unrelated")
+
+
+def _is_shorter(part: Range, whole: Range) -> bool:
+    """Is the part perhaps within the whole, and not all of it?"""
+    gaps = [
+        side * (mine - theirs).whole if (mine - theirs).whole is not None else 1
+        for mine, theirs, side in zip(part[:2], whole[:2], (1, -1), strict=True)
+        if mine is not None and theirs is not None
+    ]
+    return part != whole and min(gaps, default=0) >= 0
 
 
 def _end_symbols(atom: Big) -> frozenset[Atom]:
@@ -100,19 +113,28 @@ def _outside(atom: Big, part: Range, atoms: list[Big], ctx: Context) -> list[Val
     stretches = [Range(lower, part.lower - 1, True)]
     if part.upper is not None:
         stretches.append(Range(part.upper + 1, upper, True))
-    found = []
+    found, term = [], atom.function()
     for stretch in stretches:
         count = None if stretch.size is None else stretch.size.whole
         if count is not None and 0 <= count <= MOST_SPLIT_OFF:
-            found += [(stretch.ends[0] + step) for step in range(count)]
+            found += [term(stretch.ends[0] + step, ctx) for step in range(count)]
+            continue
+        if count is not None and -MOST_SPLIT_OFF <= count < 0 and _may_overhang(atom, ctx):
+            found += [-term(stretch.ends[0] + step, ctx) for step in range(count, 0)]
             continue
         same = [each for each in atoms if each.span == stretch and each.body == atom.body]
         if not same or not (stretch.size is None or ctx.is_nonnegative(stretch.size)):
             raise Unproved("unrelated")
-        found.append(same[0])
+        found.append(same[0].value)
     if size is not None and not ctx.is_nonnegative(size):
         raise Unproved("a range that may be reversed")
-    return [each.value if isinstance(each, Big) else atom.function()(each, ctx) for each in found]
+    return found
+
+
+def _may_overhang(atom: Big, ctx: Context) -> bool:
+    """Terms beyond a sum's range can be taken away again, unless that range is reversed."""
+    size = atom.span.size
+    return isinstance(atom, sums.Sum) and (size is None or ctx.is_nonnegative(size))
 
 
 def collected(value: Value, span: Range, ctx: Context) -> tuple[Scope, Value, Value]:
@@ -142,18 +164,15 @@ def spans_in(value: Value, ctx: Context) -> list[Range]:
 
 def vanishes(value: Value, ctx: Context) -> bool:
     """Is a value that holds sums or integrals zero?"""
-    for rule in (_term_by_term, _by_telescoping, _by_change_of_variable):
-        with suppress(Unproved):
-            if rule(value, ctx):
-                return True
-    return False
+    rules = _term_by_term, _by_telescoping, _by_induction, _by_parts, _by_change_of_variable
+    return bool(value.level) and any(ctx.succeeds(rule, value, ctx) for rule in rules)
 
 
 def _term_by_term(value: Value, ctx: Context) -> bool:
     spans = spans_in(value, ctx)
     for span in spans:
         scope, body, rest = collected(value, span, ctx)
-        if rest and len(spans) == 1 and span.size is not None:
+        if rest and len(spans) == 1 and span.size is not None and ctx.is_positive(span.size):
             body, rest = body + ctx.divide(rest, span.size), ZERO
         if rest != value and cases.by_cases(lambda at, b=body: _is_zero(b, at), scope.inner):
             ctx.use("equal terms")
@@ -172,7 +191,7 @@ def _by_telescoping(value: Value, ctx: Context) -> bool:
         return False
     (atom,), (lower, upper, _) = found, found[0].span
     if lower is None or upper is None or not ctx.is_positive(upper - lower + 1):
-        ctx.suggest(atom.span.size or ZERO, frozenset({1}), NONPOSITIVE)
+        ctx.suggest(atom.span.size or ZERO, POSITIVE, NONPOSITIVE)
         return False
     size = (upper - upper.constant).atom
     if not isinstance(size, Symbol):
@@ -188,6 +207,40 @@ def _by_telescoping(value: Value, ctx: Context) -> bool:
     if inner.is_zero(step) and ctx.is_zero(up_to(lower, ctx) - atom.function()(lower, ctx)):
         ctx.use("induction")
         return True
+    return False
+
+
+def _by_induction(value: Value, ctx: Context) -> bool:
+    """The value is zero at the least n, and the same at each k as at k - 1."""
+    ranged = [atom for atom in value.atoms if isinstance(atom, Big) and atom.integer]
+    ends = (atom.span.upper for atom in ranged if atom.span.upper is not None)
+    count = next((n for end in ends if isinstance(n := (end - end.constant).atom, Symbol)), None)
+    if len(ranged) < 2 or count is None or ctx.inductions == MOST_INDUCTIONS:
+        return False
+    if (least := linear.interval(count.value, ctx)[0]) is None:
+        return False
+    start = Value.of(least.at)
+    if not ctx.is_zero(ctx.substitute(value, {count: start})):
+        return False
+    scope = Range(start + 1, count.value, True).scope(ctx)
+    k, inner = scope.variable.value, scope.inner
+    inner.inductions += 1
+    now, before = (inner.substitute(value, {count: each}) for each in (k, k - 1))
+    ctx.use("induction")
+    return inner.is_zero(now - before)
+
+
+def _by_parts(value: Value, ctx: Context) -> bool:
+    """Integrals over one range may have an antiderivative together, though none has alone."""
+    for span in spans_in(value, ctx)[:1]:
+        scope, body, rest = collected(value, span, ctx)
+        if not span.integer and len(body.by_symbol(scope.variable)) > 1:
+            if span.size is not None and not ctx.is_positive(span.size):
+                ctx.suggest(span.size, POSITIVE, NIL)
+                return False
+            whole = antiderivatives.integrate(body, scope)
+            ctx.use("integration by parts")
+            return ctx.is_zero(whole + rest)
     return False
 
 

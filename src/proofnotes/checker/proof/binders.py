@@ -13,6 +13,7 @@ from proofnotes.checker.proof.values import (
     NONPOSITIVE,
     POSITIVE,
     Atom,
+    Impossible,
     Substitution,
     Unproved,
     Value,
@@ -56,9 +57,12 @@ class Range(NamedTuple):
             raise Unproved("a limit that may not be an integer")
         return span
 
+    def _roams(self, ctx: Context) -> bool:
+        return any(end.symbols & ctx.roaming for end in self.ends)
+
     def scope(self, ctx: Context, closed: bool = False) -> Scope:
         inner, variable = ctx.child(), ctx.fresh(self.integer)
-        if not self.integer or self.size is None:
+        if not self.integer or self.size is None or self._roams(ctx):
             inner.roaming |= {variable}
         gap = NONNEGATIVE if self.integer or closed else POSITIVE
         if self.lower is not None:
@@ -117,6 +121,16 @@ class Big(Atom):
             return ctx.substitute(ctx.substitute(self.body, {self.bound: point}), {})
 
         return make
+
+    def confirm(self, ctx: Context) -> None:
+        """Over an empty range, nothing is asked of the body."""
+        size, full = self.span.substituted({}, ctx).size, ctx.child()
+        if size is not None and (self.integer or ctx.is_nonnegative(size)):
+            try:
+                full.assume(size, POSITIVE)
+            except Impossible:
+                return
+        self.rebuilt(full, {})
 
     def body_in(self, scope: Scope) -> Value:
         """The body in the variable of a scope that lies within this atom's own range."""

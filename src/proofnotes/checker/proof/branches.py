@@ -141,10 +141,9 @@ def indicator(test: Value, allowed: Signs, ctx: Context) -> Value:
     allowed, found = (times(each, of_number(scale)) for each in (allowed, found))
     ctx.suggest(core, allowed, ANY - allowed)
     zero = ctx.atom(Delta, core) if 0 in found else ZERO
-    if found >= NONZERO:
-        above = ctx.atom(Step, core)
-    else:
-        above = 1 - zero if 1 in found else ZERO
+    above = ZERO
+    if 1 in found:
+        above = ctx.atom(Step, core) if -1 in found else 1 - zero
     parts = {1: above, 0: zero, -1: 1 - above - zero}
     return total(parts[sign] for sign in sorted(allowed))
 

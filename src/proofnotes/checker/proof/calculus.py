@@ -8,7 +8,15 @@ from typing import TYPE_CHECKING
 
 import sympy
 
-from proofnotes.checker.proof import asymptotics, integrals, products, reading, simplex, sums
+from proofnotes.checker.proof import (
+    asymptotics,
+    integrals,
+    products,
+    reading,
+    rewriting,
+    simplex,
+    sums,
+)
 from proofnotes.checker.proof.binders import Make, Range
 from proofnotes.checker.proof.branches import indicator
 from proofnotes.checker.proof.values import NIL, ZERO, Unproved, Value, product
@@ -40,7 +48,12 @@ def value_of(node: Node, ctx: Context) -> Value:
         case tree.At(value=value):
             return body_of(node)(ctx.scalar(value), ctx)
         case tree.Derivative(order=order) if 0 <= order <= MOST_ORDER:
-            return _derivative(node, ctx)
+            try:
+                return _derivative(node, ctx)
+            except Unproved:
+                if order != 1 or not isinstance(node.by, tree.Variable):
+                    raise
+                return _slope_at_a_joint(function_of(node.body, node.by), ctx.scalar(node.by), ctx)
     raise Unproved(f"no rule for this {type(node).__name__}")
 
 
@@ -104,9 +117,22 @@ def _derivative(node: tree.Derivative, ctx: Context) -> Value:
         value = _with_member_moved(node, moving.value, inner)
     for _ in range(node.order):
         value = inner.derivative(value, moving)
-    if moving in value.symbols and not value.is_continuous(moving):
-        raise Unproved("a derivative that may jump")
-    return ctx.substitute(value, {moving: point})
+    return rewriting.substitute(value, {moving: point}, ctx)  # as lenient as the body's reading
+
+
+def _slope_at_a_joint(function: Make, point: Value, ctx: Context) -> Value:
+    """Where two branches meet, by the definition: the limit of a quotient from both sides."""
+    with ctx.strict():
+        height = function(point, ctx)
+
+        def quotient(nearby: Value, at: Context) -> Value:
+            return at.divide(function(nearby, at) - height, nearby - point)
+
+        above, below = (asymptotics.one_sided(quotient, point, side, ctx) for side in (1, -1))
+    if not (isinstance(above, Value) and asymptotics.same_limit(above, below, ctx)):
+        raise Unproved("the slopes on the two sides may differ")
+    ctx.use("slopes from both sides")
+    return above
 
 
 def _with_member_moved(node: tree.Derivative, step: Value, ctx: Context) -> Value:

@@ -85,6 +85,14 @@ def _gamma(ctx: Context, value: Value) -> Value:
     return gammas.gamma(value, ctx)
 
 
+def _double_factorial(ctx: Context, value: Value) -> Value:
+    half = value * HALF
+    if not (ctx.is_positive(half + 1) and any(map(ctx.is_integer, (half, half + HALF)))):
+        raise Unproved("a double factorial of unknown parity")
+    even = ctx.power(Value.of(2), half) * gammas.gamma(half + 1, ctx)
+    return even if ctx.is_integer(half) else even * root(ctx.divide(Value.of(2), pi(ctx)), ctx)
+
+
 def _rising(ctx: Context, start: Value, count: Value) -> Value:
     if (small := count.whole) is not None and 0 <= small <= gammas.MOST_SHIFT:
         return gammas.rising(start, small)
@@ -157,6 +165,7 @@ _CALLS: dict[str, Callable[..., Value]] = {
     "Heaviside/2": _step,
     "KroneckerDelta/2": lambda ctx, i, j: indicator(i - j, NIL, ctx),
     "factorial/1": lambda ctx, x: _gamma(ctx, x + 1),
+    "factorial2/1": _double_factorial,
     "binomial/2": gammas.Binomial.of,
     "RisingFactorial/2": _rising,
     "FallingFactorial/2": lambda ctx, x, k: _rising(ctx, x - k + 1, k),

@@ -27,6 +27,7 @@ from proofnotes.checker.proof.gammas import (
 from proofnotes.checker.proof.partial_fractions import partial_fractions
 from proofnotes.checker.proof.powers import Alternating, Exp, Log, split_exponential
 from proofnotes.checker.proof.proportion import proportion
+from proofnotes.checker.proof.rational import Group
 from proofnotes.checker.proof.values import (
     NIL,
     NONZERO,
@@ -177,19 +178,23 @@ def _guesses(z: Value, others: Monomial, scope: Scope) -> Iterator[tuple[Value, 
         elif isinstance(atom, Binomial):
             tops.append(atom.args[0])
     rise, fall = shapes.get((True, 1), []), shapes.get((True, -1), [])
-    for start in [1 - each for each in shapes.get((False, 1), [])]:
+    starts = [1 - each for each in shapes.get((False, 1), [])]
+    factorials = sum(map(len, shapes.values()))
+    if any(isinstance(atom, Group) for atom, _ in others):  # k! (k + 1) is a factorial too
+        starts += [each - 1 for each in starts]
+    for start in starts:
         if scope.span.upper is None:
             yield start, _negative_binomial(z, rise[0] + start, ctx) if rise else _poisson(z, ctx)
         for last in [each - 1 - start for each in shapes.get((False, -1), [])]:
             if rise and fall:
                 yield start, _beta_binomial(last, rise[0] + start, fall[0] - start - last, ctx)
-            elif len(others) == 2:
+            elif factorials == 2:
                 yield start, _binomial(z, last, ctx)
     if scope.span.upper is not None and not lower:
         last = scope.span.upper
         firsts = [*tops, *(each - 1 for each in shapes.get((False, -1), []))]
         seconds = [*tops, *(each - 1 + last for each in shapes.get((False, 1), []))]
-        if tops or len(others) > 2:
+        if tops or factorials > 2:
             yield from ((ZERO, _vandermonde(a, b, last, ctx)) for a in firsts for b in seconds)
 
 
@@ -294,8 +299,11 @@ def _of_fractions(body: Value, scope: Scope) -> Value | None:
         return None
     for coefficient, pole, power in fractions:
         order, scale = Value.of(power - 1), fmpq((-1) ** power, math.factorial(power - 1))
-        end = ZERO if upper is None else Polygamma.of(ctx, order, upper + 1 - pole)
-        terms.append(coefficient * scale * (Polygamma.of(ctx, order, lower - pole) - end))
+        first, last = lower - pole, None if upper is None else upper - pole
+        if last is not None and ctx.is_positive(-last):  # the pole is above the range
+            first, last, scale = -last, -first, scale * (-1) ** power
+        end = ZERO if last is None else Polygamma.of(ctx, order, last + 1)
+        terms.append(coefficient * scale * (Polygamma.of(ctx, order, first) - end))
     ctx.use("partial fractions")
     return total(terms)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from copy import copy
 from dataclasses import dataclass, field
 from typing import Any
@@ -31,6 +31,7 @@ from proofnotes.checker.proof.values import (
     AtomT,
     Exhausted,
     Fact,
+    Meter,
     Monomial,
     Signs,
     Substitution,
@@ -40,7 +41,7 @@ from proofnotes.checker.proof.values import (
 from proofnotes.checker.proof.variables import Member, Symbol, declared_signs
 from proofnotes.formulas.tree import Node, Variable
 
-ALLOWANCE = 150_000
+ALLOWANCE = 80_000
 
 Form = tuple[Value, Callable[["Context"], Signs]]
 
@@ -55,6 +56,7 @@ class Proof:
     splits: list[tuple[Value, tuple[Signs, ...]]] = field(default_factory=list)
     with_matrices: dict[int, tuple[Node, bool]] = field(default_factory=dict)
     running: set[tuple[Value, int]] = field(default_factory=set)
+    meter: Meter = field(default_factory=Meter)
     work: int = 0
     deadline: int = 0
     depth: int = 0
@@ -81,6 +83,7 @@ class Context:
         self.integers: set[Atom] = set()
         self.matrices: Any = None
         self.instantiating = False
+        self.inductions = 0
         self.approaching: dict[Symbol, Value | None] = {}
         self.roaming: frozenset[Atom] = frozenset()
         self.known: dict[Value, Signs] = {}
@@ -109,6 +112,10 @@ class Context:
         finally:
             self.bindings, self.lenient = before
 
+    def strict(self) -> AbstractContextManager[None]:
+        """Only a formula as written may narrow the domain. What a rule makes must be defined."""
+        return self.reading(self.bindings, lenient=False)
+
     # Book-keeping
 
     def spend(self, work: int = 1) -> None:
@@ -118,6 +125,15 @@ class Context:
 
     def use(self, rule: str) -> None:
         self.proof.rules[rule] = None
+
+    def succeeds(self, rule: Callable[..., bool], *args: Any) -> bool:
+        """Try a rule. If it fails, the proof does not name what it used."""
+        used = dict(self.proof.rules)
+        with suppress(Unproved):
+            if rule(*args):
+                return True
+        self.proof.rules = used
+        return False
 
     def suggest(self, value: Value, *cases: Signs) -> None:
         """Note that a proof by cases on the value's sign might succeed where this one fails."""
@@ -130,6 +146,7 @@ class Context:
         if (atom := atoms.get((kind, args))) is None:
             self.spend()
             atom = atoms[kind, args] = kind(args, len(atoms))
+            atom.meter = self.proof.meter
             atom.created(self)
         return atom
 
@@ -164,10 +181,12 @@ class Context:
         return powers.exp(value, self)
 
     def substitute(self, value: Value, values: Substitution) -> Value:
-        return rewriting.substitute(value, values, self)
+        with self.strict():
+            return rewriting.substitute(value, values, self)
 
     def derivative(self, value: Value, symbol: Symbol) -> Value:
-        return rewriting.derivative(value, symbol, self)
+        with self.strict():
+            return rewriting.derivative(value, symbol, self)
 
     def cancel(self, value: Value) -> Value:
         return rational.cancel(value, self)
@@ -209,7 +228,8 @@ class Context:
     def is_defined(self, value: Value) -> bool:
         """Is a value from a narrower context defined on all of this one?"""
         try:
-            self.substitute(value, {})
+            with self.strict():
+                rewriting.confirm(value, self)
         except Unproved:
             return False
         return True

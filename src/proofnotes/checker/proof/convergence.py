@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 def holds(operand: Node, finite: bool, ctx: Context) -> bool:
-    with ctx.reading(ctx.bindings, lenient=False):  # or divergence would be assumed away
+    with ctx.strict():  # or divergence would be assumed away
         if finite:
             ctx.scalar(operand)
             return True
@@ -29,7 +29,7 @@ def extended(node: Node, ctx: Context) -> Value | int:
         return direction
     if isinstance(node, tree.Limit):
         return calculus.limit(node, ctx)
-    with ctx.reading(ctx.bindings, lenient=False):
+    with ctx.strict():
         with suppress(Unproved):
             return ctx.scalar(node)
         directions = set(_tails(node, ctx)) - {0}

@@ -5,14 +5,15 @@ from __future__ import annotations
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from proofnotes.checker.proof import big_relations
+from proofnotes.checker.proof import big_relations, linear
 from proofnotes.checker.proof.rational import base_of, factored, together
-from proofnotes.checker.proof.values import NIL, Atom, Unproved, Value
+from proofnotes.checker.proof.values import NIL, POSITIVE, Atom, Unproved, Value
 
 if TYPE_CHECKING:
     from proofnotes.checker.proof.context import Context
 
 ROUNDS = 4
+FEW_VALUES = 3
 
 
 def simplify(value: Value, ctx: Context) -> Value:
@@ -42,7 +43,20 @@ def is_zero(value: Value, ctx: Context) -> bool:
             break
     if value.rational is not None:
         return False
-    return _by_given_equations(value, ctx) or big_relations.vanishes(value, ctx)
+    if _by_given_equations(value, ctx) or big_relations.vanishes(value, ctx):
+        return True
+    _suggest_few_values(value, ctx)
+    return False
+
+
+def _suggest_few_values(value: Value, ctx: Context) -> None:
+    """An integer with only a few values, such as a bit, may be taken value by value."""
+    bounded = {atom for fact, _ in ctx.facts for atom in fact.atoms}
+    for atom in value.nested_atoms():
+        if atom in bounded and atom.is_integer(ctx):
+            low, high = linear.interval(atom.value, ctx)
+            if low and high and high.at - low.at < FEW_VALUES:
+                ctx.suggest(atom.value - low.at, NIL, POSITIVE)
 
 
 def _by_given_equations(value: Value, ctx: Context) -> bool:

@@ -7,11 +7,14 @@ from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING
 
-from proofnotes.checker.proof import signs
+from proofnotes.checker.proof import linear, signs
+from proofnotes.checker.proof.branches import Abs
 from proofnotes.checker.proof.cases import Disjunction, Narrow
 from proofnotes.checker.proof.rational import Group, factored
 from proofnotes.checker.proof.sign_arithmetic import of_number, of_power, times
 from proofnotes.checker.proof.values import (
+    HALF,
+    NEGATIVE,
     NIL,
     NONZERO,
     Atom,
@@ -52,12 +55,44 @@ def assume(value: Value, allowed: Signs, ctx: Context) -> None:
 
 
 def _record(value: Value, allowed: Signs, ctx: Context) -> None:
-    ctx.facts.append((value, allowed))
-    ctx.tried.clear()
-    signs.learn(value, allowed, ctx)
+    _keep(value, allowed, ctx)
     if allowed == NIL:
         _roots(value, ctx)
         _eliminate(value, ctx)
+    elif allowed != NONZERO and len(allowed) < 3:
+        _pin(value, ctx)
+        _within_size(value if 1 in allowed else -value, frozenset(map(abs, allowed)), ctx)
+
+
+def _keep(value: Value, allowed: Signs, ctx: Context) -> None:
+    ctx.spend(1 + len(ctx.facts) // 8)
+    if len(allowed) < 3 and (value, allowed) not in ctx.facts:
+        ctx.introduce(value, allowed)
+        ctx.tried.clear()
+
+
+def _pin(value: Value, ctx: Context) -> None:
+    """Bounds that leave an integer a single value make an equation."""
+    if ctx.is_integer(value):
+        low, high = linear.interval(value, ctx)
+        if low and high and low.at == high.at:
+            _record(value - low.at, NIL, ctx)
+
+
+def _within_size(room: Value, gap: Signs, ctx: Context) -> None:
+    """A bound above |u| or u^2 is a bound on u from both sides."""
+    for atom in room.atoms:
+        match room.coefficients(atom, 2):
+            case [rest, slope] if isinstance(atom, Abs) and ctx.glance(slope) == NEGATIVE:
+                reach, inner = rest, slope * atom.args[0]
+            case [rest, middle, curve] if len(room.atoms) == 1 and not middle and atom.symbols:
+                if not rest.constant > 0 > curve.constant:
+                    continue
+                reach, inner = ctx.power(ctx.divide(rest, -curve), Value.of(HALF)), atom.value
+            case _:
+                continue
+        for side in (inner, -inner):
+            assume(reach + side, gap, ctx)
 
 
 def consequences(value: Value, allowed: Signs, ctx: Context) -> Iterator[Fact]:
@@ -133,12 +168,9 @@ def _rewrite(atom: Atom, solution: Value, ctx: Context) -> None:
         if not signs.of_terms(rewritten, ctx) & allowed:
             raise Impossible(ctx)
         if rewritten.rational is None and len(allowed) < 3:
-            ctx.facts.append((rewritten, allowed))
-            ctx.tried.clear()
-            signs.learn(rewritten, allowed, ctx)
+            _keep(rewritten, allowed, ctx)
             for base, implied in consequences(rewritten, allowed, ctx):
-                ctx.facts.append((base, implied))
-                signs.learn(base, implied, ctx)
+                _keep(base, implied, ctx)
 
 
 def trust(value: Value, ctx: Context) -> None:

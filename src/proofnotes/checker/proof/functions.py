@@ -21,6 +21,7 @@ from proofnotes.checker.proof.values import (
     Atom,
     Exponent,
     Fact,
+    Monomial,
     Signs,
     Substitution,
     Unproved,
@@ -205,6 +206,22 @@ def _common_angles(value: Value, ctx: Context) -> Value:
             sine, cosine = _unit_angle(wave.argument * HALF, ctx)
             images[wave] = 2 * sine * cosine if isinstance(wave, Sin) else 1 - 2 * sine**2
     return replace(value, images, ctx)
+
+
+def harmonics(waves: Monomial) -> tuple[Value, dict[int, tuple[fmpq, fmpq]]]:
+    """One angle t, and each k with its (a, b), for which the product is Σ a cos(kt) + b sin(kt)."""
+    angles = {atom.args[0] for atom, _ in waves}
+    if len(angles) != 1 or any(power not in range(MOST_MULTIPLE + 1) for _, power in waves):
+        raise Unproved("not a product of waves of one angle")
+    found = {0: (fmpq(1), fmpq(0))}
+    for atom in (atom for atom, power in waves for _ in range(int(power))):
+        before, found = found, {}
+        for k, (a, b) in before.items():
+            for step in (1, -1):
+                more = (-step * b, step * a) if isinstance(atom, Sin) else (a, b)
+                old = found.get(k + step, (fmpq(0), fmpq(0)))
+                found[k + step] = old[0] + more[0] * HALF, old[1] + more[1] * HALF
+    return angles.pop(), found
 
 
 class Sigmoid(Function):

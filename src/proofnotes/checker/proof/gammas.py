@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from flint import arb, fmpq, fmpz
 
-from proofnotes.checker.proof.functions import Erf, Function, euler_gamma, pi, root
+from proofnotes.checker.proof.functions import Erf, Function, Sin, euler_gamma, pi, root
 from proofnotes.checker.proof.rewriting import replace
 from proofnotes.checker.proof.values import (
     ANY,
@@ -109,10 +109,16 @@ class Gamma(Recurrent):
 
     @classmethod
     def tidy(cls, value: Value, ctx: Context) -> Value:
-        """Legendre's duplication formula too, where an argument is about twice another."""
+        """Euler's reflection formula too, and Legendre's where an argument is twice another."""
         atoms = [atom for atom in value.atoms_of(cls) if atom.symbols]
         images: dict[Atom, Value] = {}
-        for atom in atoms:
+        for place, atom in enumerate(atoms):
+            for other in atoms[:place]:
+                is_mirrored = (atom.argument + other.argument).whole is not None
+                is_mirrored = is_mirrored and not ctx.is_integer(atom.argument)
+                if is_mirrored and ctx.is_nonzero(sine := Sin.of(ctx, pi(ctx) * atom.argument)):
+                    ctx.use("reflection formula")
+                    images[atom] = ctx.divide(pi(ctx), sine * gamma(1 - atom.argument, ctx))
             twice = any((atom.argument - 2 * other.argument).whole is not None for other in atoms)
             if twice and ctx.is_positive(atom.argument):
                 ctx.use("duplication formula")

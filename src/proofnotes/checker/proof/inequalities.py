@@ -7,8 +7,9 @@ from contextlib import suppress
 from itertools import combinations_with_replacement
 from typing import TYPE_CHECKING
 
-from proofnotes.checker.proof import asymptotics, big_relations, comparisons, integrals, sums
+from proofnotes.checker.proof import asymptotics, big_relations, cases, comparisons, integrals, sums
 from proofnotes.checker.proof.binders import Big, Make, Range, Scope
+from proofnotes.checker.proof.matrices import rules as matrices
 from proofnotes.checker.proof.monotone import is_continuous_at, moves
 from proofnotes.checker.proof.powers import Log
 from proofnotes.checker.proof.proportion import proportion
@@ -36,7 +37,8 @@ if TYPE_CHECKING:
     from proofnotes.checker.proof.context import Context
 
 MOST_DEPTH = 3
-MOST_WORK = 30_000
+MOST_WORK = 20_000  # for one inequality
+LATEST_WORK = 50_000  # for all the cases of a proof
 
 
 def has_sign(value: Value, allowed: Signs, ctx: Context) -> bool:
@@ -45,9 +47,13 @@ def has_sign(value: Value, allowed: Signs, ctx: Context) -> bool:
         return found <= allowed
     if allowed >= NIL and ctx.is_zero(value):
         return True
-    prover = _Prover(ctx.proof.work + MOST_WORK)
+    prover, strict = _Prover(min(ctx.proof.work + MOST_WORK, LATEST_WORK)), 0 not in allowed
     sides = (1, -1) if allowed == NONZERO else (-1,) if allowed <= NONPOSITIVE else (1,)
-    return any(prover.exceeds(side * value, 0 not in allowed, ctx, MOST_DEPTH) for side in sides)
+    return any(
+        ctx.succeeds(matrices.exceeds, side * value, strict, ctx)
+        or prover.exceeds(side * value, strict, ctx, MOST_DEPTH)
+        for side in sides
+    )
 
 
 class _Prover:
@@ -58,17 +64,18 @@ class _Prover:
         """Is the value above zero, or at least zero?"""
         wanted = POSITIVE if strict else NONNEGATIVE
         found = ctx.signs(value, wanted)
-        if found <= wanted or not (depth and found & wanted and value.symbols):
+        if found <= wanted or not (depth and found & wanted and (value.symbols or value.level)):
             return found <= wanted
         if not strict and ctx.is_zero(value):
             return True
         value = _without_signed_factors(value, ctx)
-        for form in [value, *list(comparisons.of_same_sign(value, ctx))[:1]]:
-            for rule in (self._by_jensen, self._by_cauchy_schwarz, self._by_derivative):
-                with suppress(Unproved):
-                    if ctx.proof.work < self.deadline and rule(form, strict, ctx, depth - 1):
-                        return True
-        return False
+        forms = [value, *list(comparisons.of_same_sign(value, ctx))[:1]]
+        rules = self._by_jensen, self._by_cauchy_schwarz, self._by_terms, self._by_derivative
+        return any(
+            ctx.proof.work < self.deadline and ctx.succeeds(rule, form, strict, ctx, depth - 1)
+            for rule in rules
+            for form in forms
+        )
 
     def _by_jensen(self, value: Value, strict: bool, ctx: Context, depth: int) -> bool:
         """With weights w > 0 of total W, the total of w L is at least -W log(total(w e^-L) / W)."""
@@ -105,12 +112,33 @@ class _Prover:
                         ctx.use("Cauchy-Schwarz inequality")
         return len(wider.facts) > len(ctx.facts) and self.exceeds(value, strict, wider, 0)
 
+    def _by_terms(self, value: Value, strict: bool, ctx: Context, depth: int) -> bool:
+        """A sum or an integral is high enough if each term bears its share of what lies outside."""
+        if not value.level:
+            return False
+        value = _without_signed_factors(value, ctx, every=True)
+        for span in big_relations.spans_in(value, ctx)[:1]:
+            scope, body, rest = big_relations.collected(value, span, ctx)
+            if span.size is not None and ctx.is_positive(span.size):
+                body += ctx.divide(rest, span.size)
+            elif strict or not ctx.is_nonnegative(rest):
+                return False
+
+            def is_high(case: Context, term: Value = body) -> bool:
+                return self.exceeds(cases.refreshed(term, case), strict, case, depth)
+
+            ctx.use("comparison term by term")
+            return cases.by_cases(is_high, scope.inner)
+        return False
+
     def _by_derivative(self, value: Value, strict: bool, ctx: Context, depth: int) -> bool:
         """The value is high enough at some anchor, and does not fall on the way from there."""
         symbols = [each for each in value.nested_atoms() if isinstance(each, Symbol)]
         symbols = [
             each for each in symbols if each in value.symbols and each not in ctx.approaching
         ]
+        if not symbols:
+            return False
         latest = max(symbols, key=lambda each: each.serial)
         symbols = [latest] if latest.is_fresh else sorted(symbols, key=lambda each: each.integer)
         for symbol in symbols[:3]:
@@ -174,6 +202,8 @@ def _anchors(value: Value, symbol: Symbol, ctx: Context) -> Iterator[Value | int
     lines = [fact.linear(symbol) for fact, _ in ctx.facts]
     with suppress(Unproved):
         slope = ctx.derivative(value, symbol)
+        if slope.atoms_of(Log):
+            slope = next(comparisons.of_same_sign(ctx.cancel(slope), ctx), slope)
         lines = [
             *(base.linear(symbol) for base, n in factored(slope, ctx)[1].items() if n > 0),
             *lines,
@@ -186,12 +216,13 @@ def _anchors(value: Value, symbol: Symbol, ctx: Context) -> Iterator[Value | int
     yield from list(dict.fromkeys(found))[:6]
 
 
-def _without_signed_factors(value: Value, ctx: Context) -> Value:
-    """A value of the same sign, without the sums of known sign that multiply all of it."""
+def _without_signed_factors(value: Value, ctx: Context, every: bool = False) -> Value:
+    """A value of the same sign, without the sums (or `every` factor) of known sign."""
     number, factors = factored(value, ctx)
     kept = []
     for base, power in factors.items():
-        if base.atom is None and power > 0 and (found := ctx.signs(base)) in (POSITIVE, NEGATIVE):
+        is_wanted = every or (base.atom is None and power > 0)
+        if is_wanted and (found := ctx.signs(base)) in (POSITIVE, NEGATIVE):
             number *= min(found) ** int(power % 2 == 1)
         else:
             kept.append(raised(base, power, ctx))
@@ -199,7 +230,7 @@ def _without_signed_factors(value: Value, ctx: Context) -> Value:
 
 
 def _total(make: Make, span: Range, ctx: Context) -> Value:
-    with ctx.reading(ctx.bindings, lenient=False):
+    with ctx.strict():
         return (sums.add_up if span.integer else integrals.integrate)(make, span, ctx)
 
 

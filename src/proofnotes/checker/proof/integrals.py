@@ -8,12 +8,15 @@ from typing import TYPE_CHECKING
 from proofnotes.checker.proof import antiderivatives, asymptotics, kernels, sums
 from proofnotes.checker.proof.binders import Big, Make, Range, Scope, unless_empty
 from proofnotes.checker.proof.branches import Branching
+from proofnotes.checker.proof.powers import Power
 from proofnotes.checker.proof.rational import Group, primitive
+from proofnotes.checker.proof.rewriting import replace
 from proofnotes.checker.proof.values import (
     NIL,
     NONNEGATIVE,
     NONPOSITIVE,
     ZERO,
+    Fact,
     Monomial,
     Signs,
     Substitution,
@@ -58,6 +61,18 @@ class Integral(Big):
             terms.append(self._derivative_inside(symbol, ctx))
         return total(terms)
 
+    @classmethod
+    def tidy(cls, value: Value, ctx: Context) -> Value:
+        """Integrals of one body over adjoining ranges add up."""
+        atoms = {(atom.body, *atom.span[:2]): atom for atom in value.atoms_of(cls)}
+        for (body, lower, middle), first in atoms.items():
+            for (other, start, upper), second in atoms.items():
+                whole = atoms.get((body, lower, upper))
+                if middle is not None and (other, start) == (body, middle) and whole:
+                    ctx.use("splitting a range")
+                    return replace(value, {whole: first.value + second.value}, ctx)
+        return value
+
     def _derivative_inside(self, symbol: Symbol, ctx: Context) -> Value:
         if self.span.size is None or not ctx.is_positive(self.span.size):
             raise Unproved("a derivative under an improper integral")
@@ -82,9 +97,26 @@ def integrate(make: Make, span: Range, ctx: Context) -> Value:
 
     def compute(outer: Context) -> Value:
         scope = span.scope(outer)
-        return _integrate(scope.read(make), scope)
+        known = len(scope.inner.facts)
+        body = scope.read(make)
+        _refuse_holes(scope.inner.facts[known:], scope)
+        return _integrate(body, scope)
 
     return unless_empty(size, compute, ctx)
+
+
+def _refuse_holes(assumed: list[Fact], scope: Scope) -> None:
+    """A lenient reading assumes that the body is defined inside the range.
+
+    That may leave out a stretch, where there is no integral to speak of, but not a single point.
+    """
+    for value, allowed in assumed:
+        if scope.outer.lenient and scope.variable in value.symbols and 0 not in allowed:
+            bare = scope.span.scope(scope.outer)
+            if value.linear(scope.variable) and len(scope.inner.glance(value)) == 1:
+                continue
+            if not bare.inner.is_nonzero(bare.read(scope.function(value))):
+                raise Unproved("an integrand that may have a pole inside the range")
 
 
 def _in_either_order(make: Make, span: Range, ctx: Context) -> Value:
@@ -92,7 +124,7 @@ def _in_either_order(make: Make, span: Range, ctx: Context) -> Value:
     assert span.size is not None
     ctx.suggest(span.size)
     scope = Range(None, None).scope(ctx)
-    with scope.inner.reading(scope.inner.bindings, lenient=False):
+    with scope.inner.strict():
         body = scope.read(make)
     if not body.is_continuous(scope.variable):
         raise Unproved("limits that may be in either order")
@@ -127,7 +159,7 @@ def crossings(body: Value, scope: Scope) -> list[Value]:
     """The points at which a branch of the body changes."""
     found = []
     for atom in body.nested_atoms():
-        line = atom.args[0].linear(scope.variable) if isinstance(atom, Branching) else None
+        line = atom.args[0].linear(scope.variable) if isinstance(atom, Branching | Power) else None
         if line and atom.symbols <= body.symbols and scope.outer.is_nonzero(line[1]):
             found.append(scope.outer.cancel(scope.outer.divide(-line[0], line[1])))
     return found
@@ -190,7 +222,7 @@ def _inside_sum(inner: Big, factor: Value, scope: Scope) -> Value:
             values = {scope.variable: point}
             return at.substitute(factor, values) * inner.function(values)(index, at)
 
-        with ctx.reading(ctx.bindings, lenient=False):
+        with ctx.strict():
             return integrate(integrand, scope.span, ctx)
 
     return sums.add_up(term, inner.span, scope.outer)

@@ -7,8 +7,9 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from proofnotes.checker.proof.cases import by_cases
+from proofnotes.checker.proof.powers import Log
 from proofnotes.checker.proof.proportion import proportion, varying
-from proofnotes.checker.proof.values import ONE, Atom, Unproved, Value
+from proofnotes.checker.proof.values import ONE, Atom, Unproved, Value, single
 from proofnotes.formulas import tree
 
 if TYPE_CHECKING:
@@ -97,11 +98,14 @@ def same_optimiser(claim: tree.SameOptimiser, ctx: Context) -> bool:
 def _increasing_images(
     value: Value, symbols: Set[Atom], ctx: Context, depth: int = 2
 ) -> Iterator[Value]:
-    """What is left after taking logs and dropping constant terms."""
+    """What is left after taking or undoing logs and dropping constant terms."""
     moving = varying(value, symbols)
     yield moving
     if not depth:
         return
+    for key, scale in moving.collected(lambda atom: not atom.symbols.isdisjoint(symbols)).items():
+        if isinstance(log := single(key).atom, Log) and moving == scale * log.value:
+            yield scale * varying(log.args[0], symbols)
     for each in dict.fromkeys([value, moving]):
         for sign in (1, -1):
             if ctx.is_positive(sign * each):

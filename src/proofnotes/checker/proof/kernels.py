@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from proofnotes.checker.proof import asymptotics
 from proofnotes.checker.proof.binders import Make, Range, Scope
-from proofnotes.checker.proof.functions import Erf, pi, root
+from proofnotes.checker.proof.functions import Cos, Erf, Sin, Wave, harmonics, pi, root
 from proofnotes.checker.proof.gammas import IncompleteBeta, LowerGamma, beta, gamma
 from proofnotes.checker.proof.powers import Exp, Log, split_exponential
 from proofnotes.checker.proof.rational import Group, base_of
@@ -64,6 +64,8 @@ def read(monomial: Monomial, variable: Symbol) -> Kernel:
 
 
 def integrate(monomial: Monomial, scope: Scope, changes: int = MOST_CHANGES) -> Value:
+    if any(isinstance(atom, Wave) for atom, _ in monomial):
+        return _gaussian_wave(monomial, scope)
     kernel = read(monomial, scope.variable)
     with suppress(Unproved):
         return _standard(kernel, scope)
@@ -210,6 +212,30 @@ def _gaussian(count: int, a: Value, b: Value, scope: Scope) -> Value:
     return value
 
 
+def _gaussian_wave(monomial: Monomial, scope: Scope) -> Value:
+    """x^count exp(-a x^2 + b x) over the whole line, times powers of sin(c x) and cos(c x)."""
+    ctx, x = scope.outer, scope.variable
+    waves = tuple(each for each in monomial if isinstance(each[0], Wave))
+    kernel = read(tuple(each for each in monomial if each not in waves), x)
+    count, quadratic = kernel.powers.get(x.value, ZERO).whole, kernel.exponent.polynomial(x) or []
+    is_plain = set(kernel.powers) <= {x.value} and not kernel.logs and len(quadratic) == 3
+    angle, spectrum = harmonics(waves)
+    if scope.span.ends or not is_plain or count not in range(9) or not (line := angle.linear(x)):
+        raise Unproved("not a Gaussian times a wave")
+    half_width = ctx.divide(Value.of(HALF), _positive(-quadratic[2], ctx))
+    b, terms = ctx.fresh(), []
+    for multiple, (cosines, sines) in spectrum.items():
+        c = line[1] * multiple
+        phase = line[0] * multiple + b.value * c * half_width
+        height = ctx.exp((b.value**2 - c**2) * half_width * HALF)
+        terms.append(height * (Cos.of(ctx, phase) * cosines + Sin.of(ctx, phase) * sines))
+    value = total(terms)
+    for _ in range(count or 0):  # each x is a derivative by b
+        value = ctx.derivative(value, b)
+    ctx.use("Gaussian characteristic function")
+    return root(2 * pi(ctx) * half_width, ctx) * ctx.substitute(value, {b: quadratic[1]})
+
+
 def _incomplete(kernel: Kernel, scope: Scope) -> Value:
     ctx, x, (lower, upper, _) = scope.outer, scope.variable, scope.span
     if lower is None or not ctx.is_nonnegative(lower):
@@ -241,6 +267,10 @@ def _affine(start: Value, slope: Value, size: Value, span: Range) -> Change:
     return lambda u, _: start + slope * u, lambda u, _: size, span
 
 
+def _by_power(degree: Value) -> Change:
+    return lambda u, at: at.power(u, degree), lambda u, at: degree * at.power(u, degree - 1), UNIT
+
+
 def _changes(kernel: Kernel, monomial: Monomial, scope: Scope) -> Iterator[list[Change]]:
     ctx, x, (lower, upper, _) = scope.outer, scope.variable, scope.span
     atoms = [atom for atom in single(monomial).nested_atoms() if x in atom.symbols]
@@ -255,8 +285,13 @@ def _changes(kernel: Kernel, monomial: Monomial, scope: Scope) -> Iterator[list[
         span = Range(ZERO if lower is None else ctx.exp(lower), upper and ctx.exp(upper))
         span = span._replace(upper=ONE) if upper == ZERO else span
         yield [(lambda u, at: at.log(u), lambda u, _: u**-1, span)]
+    elif scope.span == UNIT and not kernel.exponent:
+        for base in kernel.powers:
+            degrees = [each for each in _power_terms(base, x) if each and each != ONE]
+            if degrees and ctx.is_positive(degrees[0]):
+                yield [_by_power(ctx.divide(ONE, degrees[0]))]
     elif lower is not None and upper is not None:
-        if scope.span != UNIT and not kernel.exponent:
+        if not kernel.exponent:
             yield [_affine(lower, upper - lower, upper - lower, UNIT)]
     elif lower is None and upper is None:
         for base in [*kernel.powers, *kernel.logs]:

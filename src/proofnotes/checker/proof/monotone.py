@@ -6,7 +6,8 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from proofnotes.checker.proof.binders import Make, Range
-from proofnotes.checker.proof.values import NONNEGATIVE, POSITIVE, Value
+from proofnotes.checker.proof.integrals import crossings
+from proofnotes.checker.proof.values import NONNEGATIVE, NONPOSITIVE, ONE, POSITIVE, Value
 
 if TYPE_CHECKING:
     from proofnotes.checker.proof.context import Context
@@ -25,14 +26,25 @@ def moves(
     The function must be continuous at `end`. Its limit at `start` is the caller's to find.
     """
     scope = Range(*(start, end)[::side]).scope(ctx)
-    slope = scope.inner.derivative(scope.read(function), scope.variable)
+    value = scope.read(function)
+    for joint in crossings(value, scope):
+        before = ONE if start is None else side * (joint - start)
+        for gap in (before, side * (end - joint)):
+            ctx.suggest(gap, POSITIVE, NONPOSITIVE)
+        if ctx.is_positive(before) and ctx.is_positive(side * (end - joint)):
+            return (
+                moves(function, start, joint, side, accepts, ctx)
+                and is_continuous_at(function, joint, end, -side, ctx)
+                and moves(function, joint, end, side, accepts, ctx)
+            )
+    slope = scope.inner.derivative(value, scope.variable)
     return accepts(side * slope, scope.inner) and is_continuous_at(function, end, start, side, ctx)
 
 
 def is_continuous_at(
     function: Make, point: Value, other: Value | None, side: int, ctx: Context
 ) -> bool:
-    """On the stretch that runs from `other`, in the direction `side`, up to and including the point."""
+    """On the stretch from `other`, in the direction `side`, up to and including the point."""
     inner, symbol = ctx.child(), ctx.fresh()
     inner.roaming |= {symbol}
     if other is not None:

@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 def optimiser(claim: tree.Optimiser, ctx: Context) -> bool:
     if claim.variable in free_variables(claim.right):
         return False
-    with ctx.reading(ctx.bindings, lenient=False):
+    with ctx.strict():
         if isinstance(claim.variable.symbol, sympy.IndexedBase):
             return _on_simplex(claim, ctx)
         return _on_line(claim, ctx)

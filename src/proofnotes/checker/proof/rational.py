@@ -111,6 +111,7 @@ def together(value: Value) -> tuple[dict[Atom, Exponent], Value]:
         groups = [atom for atom in value.atoms if isinstance(atom, Group)]
         if not any(least.values()) and all(row.get(g, 0) < 1 for g in groups for row in rows):
             break
+        value.atoms[0].meter.count(len(rows))
         for atom, exponent in least.items():
             common[atom] = common.get(atom, 0) + exponent
         value = total(

@@ -43,6 +43,16 @@ def substitute(value: Value, values: Substitution, ctx: Context) -> Value:
     return replace(value, {atom: atom.rebuilt(ctx, values) for atom in atoms}, ctx)
 
 
+def confirm(value: Value, ctx: Context) -> None:
+    """Refuses unless each power of each atom is defined."""
+    for atom, exponent in dict.fromkeys(power for monomial in value.terms for power in monomial):
+        ctx.spend()
+        if exponent > 0 and exponent.denominator == 1:
+            atom.confirm(ctx)
+        else:
+            ctx.power(atom.rebuilt(ctx, {}), Value.of(exponent))
+
+
 def rename(value: Value, old: Symbol, new: Symbol, ctx: Context) -> Value:
     """The same formula in a symbol that it does not hold yet. Nothing needs showing."""
     renamed: dict[Atom, tuple[Atom, int]] = {old: (new, 1)}

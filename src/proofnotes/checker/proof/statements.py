@@ -25,7 +25,7 @@ from proofnotes.checker.proof.values import NIL, Impossible, Unproved, Value
 from proofnotes.formulas import tree
 from proofnotes.formulas.shapes import SCALAR, shape_of
 from proofnotes.formulas.tree import Node
-from proofnotes.formulas.walk import children
+from proofnotes.formulas.walk import children, descendants
 
 if TYPE_CHECKING:
     from proofnotes.checker.proof.context import Context
@@ -51,6 +51,8 @@ def _quantified(statement: Node) -> tuple[tree.Variable, ...]:
 
 
 def _holds(statement: Node, ctx: Context) -> bool:
+    if isinstance(statement, tree.Optimiser) and ctx.bindings:
+        return False  # `given` lacks the conditions that speak of a bound variable
     by_matrix = isinstance(statement, tree.Optimiser | tree.Expansion) and reading.is_matrix_leaf(
         statement.variable
     )
@@ -136,10 +138,17 @@ def check_defined(statement: Node, ctx: Context) -> None:
 
 
 def _at_any_index(statement: tree.ForAll, ctx: Context) -> Context:
-    unlimited = statement.lower is None and statement.upper is None
-    span = Range(None, None, True) if unlimited else calculus.index_range(statement, ctx)
+    if statement.lower is None and statement.upper is None:
+        span = Range(None, None, _is_index(statement.variable, statement.body))
+    else:
+        span = calculus.index_range(statement, ctx)
     scope = span.scope(ctx)
     return scope.inner.binding(statement.variable, scope.variable.value)
+
+
+def _is_index(variable: tree.Variable, body: Node) -> bool:
+    members = (each for each in descendants(body) if isinstance(each, tree.Indexed))
+    return bool(variable.symbol.is_integer) or any(variable in each.indices for each in members)
 
 
 def _rounded(claim: tree.Rounded, ctx: Context) -> bool:

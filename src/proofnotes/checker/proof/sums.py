@@ -103,7 +103,9 @@ def _signs_of_sum(body: Value, scope: Scope, ctx: Context) -> Signs:
 
 def add_up(make: Make, span: Range, ctx: Context) -> Value:
     if span.lower is None:
-        raise Unproved("a sum with no first term")
+        last = -ONE if span.upper is None else span.upper
+        below = add_up(lambda k, at: make(-k, at), Range(-last, None, True), ctx)
+        return below + add_up(make, Range(last + 1, span.upper, True), ctx)
     lower, count = span.lower, None if span.size is None else span.size.whole
     if count is not None and count <= MOST_WRITTEN_OUT:
         return total(make(lower + step, ctx) for step in range(count))

@@ -30,6 +30,7 @@ Substitution = Mapping["Symbol", "Value"]
 AtomT = TypeVar("AtomT", bound="Atom")
 
 MOST_PRODUCTS = 40_000
+PRODUCTS_ALLOWED = 150_000
 MOST_BITS = 400_000
 
 
@@ -49,6 +50,18 @@ class Impossible(Unproved):
         self.context = context
 
 
+class Meter:
+    """Counts one proof's multiplications of terms, which need no context."""
+
+    def __init__(self) -> None:
+        self.products = 0
+
+    def count(self, products: int) -> None:
+        self.products += products
+        if products > MOST_PRODUCTS or self.products > PRODUCTS_ALLOWED:
+            raise Exhausted
+
+
 class Atom:
     """Whatever polynomial arithmetic cannot take apart. Equal atoms of a proof are one object.
 
@@ -61,6 +74,7 @@ class Atom:
     folds: ClassVar[bool] = False
     parity: ClassVar[int] = 0  # 1 for an even function of its one argument, -1 for an odd one
     complement: Atom | None = None  # an atom whose square, added to this one's, makes 1
+    meter: Meter
 
     def __init__(self, args: tuple[Any, ...], serial: int) -> None:
         self.args = args
@@ -101,6 +115,10 @@ class Atom:
     def rebuilt(self, ctx: Context, values: Substitution) -> Value:
         """The atom after a substitution, with its side conditions shown afresh."""
         raise Unproved(f"cannot substitute in {type(self).__name__}")
+
+    def confirm(self, ctx: Context) -> None:
+        """Refuses unless the atom, which may come from a narrower context, is defined here."""
+        self.rebuilt(ctx, {})
 
     def derivative(self, ctx: Context, symbol: Symbol) -> Value:
         """Refuses unless the atom is differentiable at every point of the context."""
@@ -255,8 +273,9 @@ class Value:
 
     def __mul__(self, operand: Operand) -> Value:
         other = Value.of(operand)
-        if len(self.terms) * len(other.terms) > MOST_PRODUCTS:
-            raise Exhausted
+        if (count := len(self.terms) * len(other.terms)) > 1:
+            monomial = next(filter(None, (*self.terms, *other.terms)))
+            monomial[0][0].meter.count(count)
         terms: dict[Monomial, fmpq] = {}
         for left, first in self.terms.items():
             for right, second in other.terms.items():
@@ -322,6 +341,8 @@ def product(values: Iterable[Value]) -> Value:
     result = ONE
     for value in values:
         result = value if result is ONE else result * value
+        if result and next(iter(result.terms.values())).height_bits() > 2 * MOST_BITS:
+            raise Exhausted
     return result
 
 

@@ -12,6 +12,9 @@ from proofnotes.checker.probability.rules.terms import (
     markers,
     replaced,
 )
+from proofnotes.formulas import tree
+from proofnotes.formulas.tree import Node, Variable
+from proofnotes.formulas.walk import substitute
 
 
 def bits(reader: Reader) -> set[Expr]:
@@ -22,7 +25,14 @@ def bits(reader: Reader) -> set[Expr]:
         if name not in variables.plates | variables.integrated
         and variable.symbol.is_integer
         and reader.facts.within(variable.symbol, sympy.S.Zero, sympy.S.One)
+        and _takes_both_values(variable, variables.support(name), reader)
     }
+
+
+def _takes_both_values(variable: Variable, support: list[Node], reader: Reader) -> bool:
+    symbol = variable.symbol
+    cases = (substitute(each, {variable: tree.number(k)}) for each in support for k in (0, 1))
+    return symbol.is_zero is None and symbol.is_even is None and all(map(reader.facts.holds, cases))
 
 
 def written_out(expr: Expr, names: set[Expr], reader: Reader) -> Expr:

@@ -10,7 +10,7 @@ import sympy
 
 from proofnotes.checker.probability.rules.facts import Facts
 from proofnotes.checker.probability.rules.terms import Unproved
-from proofnotes.checker.probability.variables import Variables, is_probabilistic, name_of
+from proofnotes.checker.probability.variables import Variables, name_of, needs_joint
 from proofnotes.formulas import tree
 from proofnotes.formulas.tree import Node, Variable
 from proofnotes.formulas.walk import children, map_children, substitute
@@ -47,7 +47,7 @@ class Definedness:
             )
         if (
             isinstance(operand, tree.Pow)
-            and not is_probabilistic(operand)
+            and not needs_joint(operand)
             and self._holds(tree.Relation(operand.base, ZERO, ">"), binders)
         ):
             return tree.Mul((operand.exponent, self._split_log(operand.base, binders)))
@@ -69,7 +69,7 @@ class Definedness:
                 return True
             case tree.Call(name) if name in EVERYWHERE_DEFINED:
                 return True
-            case tree.Pow() | tree.Call() if not is_probabilistic(node):
+            case tree.Pow() | tree.Call() if not needs_joint(node):
                 return self._holds(tree.Relation(node, node), binders)
             case tree.Pow(base) | tree.Call("log" | "sqrt", (base,)):
                 return self.is_nonnegative(base, binders) and self._is_nonzero(base, binders)
@@ -80,7 +80,7 @@ class Definedness:
             return all(self._is_nonzero(factor, binders) for factor in node.factors)
         if isinstance(node, tree.Number):
             return node.value != 0
-        return is_probabilistic(node) or self._holds(tree.Relation(node, ZERO, "!="), binders)
+        return needs_joint(node) or self._holds(tree.Relation(node, ZERO, "!="), binders)
 
     def is_nonnegative(self, node: Node, binders: Binders = ()) -> bool:
         match node:
@@ -88,7 +88,7 @@ class Definedness:
                 return True
             case tree.Pow(_, tree.Number(value)) if value % 2 == 0:
                 return True
-            case _ if not is_probabilistic(node):
+            case _ if not needs_joint(node):
                 return self._holds(tree.Relation(node, ZERO, ">="), binders)
             case tree.Ranged(body):
                 return self.is_nonnegative(body, (*binders, node))

@@ -6,7 +6,7 @@ Each usual definition of independence is such an equation, so this one rule read
 from collections.abc import Iterator
 from itertools import combinations
 
-from proofnotes.checker.probability.variables import Variables, is_probabilistic, name_of
+from proofnotes.checker.probability.variables import Variables, name_of, needs_joint
 from proofnotes.formulas import tree
 from proofnotes.formulas.tree import Node, Variable
 from proofnotes.formulas.walk import descendants, free_variables
@@ -35,7 +35,7 @@ def independences(equation: tree.Link, variables: Variables) -> Iterator[tree.In
         factors = list(_factors(other, 1))
         # At a zero divisor or condition the equation is silent, so the joint must be 0 there.
         divisors = [each for each, power in factors if power < 0 and variables.mentioned(each)]
-        divisors += [each for each, _ in factors if is_probabilistic(each)]
+        divisors += [each for each, _ in factors if needs_joint(each)]
         if not all(_is_marginal(each, items) for each in divisors):
             continue
         scopes = [set(side.given), *(_scope(each, items) for each, _ in factors)]

@@ -1,6 +1,6 @@
 """Equations that a claim may take for granted, used to replace atoms."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import islice, product
 
@@ -15,6 +15,7 @@ from proofnotes.checker.probability.rules.terms import (
     expanded,
     is_bound,
     is_positive,
+    label,
     replaced,
     terms,
 )
@@ -32,22 +33,44 @@ class Equation:
 
 
 class Equations:
-    def __init__(self, facts: Facts) -> None:
+    def __init__(self, facts: Facts, parents: Mapping[str, tuple[str, ...]]) -> None:
         self.facts = facts
+        self._parents = {label(name): list(map(label, each)) for name, each in parents.items()}
         self.sums = Sums(facts, self.known)
         self._equations: list[Equation] = []
 
     def suppose(self, zero: Expr, values: list[Expr]) -> None:
         """Solve `zero = 0`, which holds at all `values` of random variables, for one atom."""
-        parts = terms(expanded(zero).as_numer_denom()[0])
+        numerator, denominator = expanded(zero).as_numer_denom()
+        parts = terms(numerator)
         placeholders = tuple(each for each in values if zero.has(each))
         for atom in _largest_first(parts):
             linear = Add(*(part for part in parts if part.has(atom)))
             slope, rest = expanded(linear / atom), Add(*parts) - linear
-            is_nonzero = is_positive(slope) or is_positive(-slope) or (rest.is_number and rest != 0)
+            is_nonzero = (rest.is_number and rest != 0) or any(
+                self._may_divide(side, atom, denominator) for side in (slope, -slope)
+            )
             if is_nonzero and not slope.has(atom) and set(placeholders) <= set(_arguments(atom)):
                 self._add(Equation(atom, expanded(-rest / slope), placeholders))
                 return
+
+    def _may_divide(self, slope: Expr, atom: Expr, denominator: Expr) -> bool:
+        """A probability may be zero, unless the equation divides by it or conditions on it."""
+        divisors = {factor.as_base_exp()[0] for factor in Mul.make_args(denominator)}
+        bases = (factor.as_base_exp()[0] for factor in Mul.make_args(slope))
+        return is_positive(slope) and all(
+            not base.has(Kernel) or base in divisors or self._is_condition(base, atom)
+            for base in bases
+        )
+
+    def _is_condition(self, factor: Expr, atom: Expr) -> bool:
+        """Is the factor zero only where the atom conditions on what cannot happen?"""
+        if not (isinstance(factor, Kernel) and isinstance(atom, Kernel)):
+            return False
+        return {factor.args[:2], *self._conditions(factor)} <= self._conditions(atom)
+
+    def _conditions(self, kernel: Kernel) -> set[tuple[Expr, Expr]]:
+        return set(zip(self._parents[kernel.args[0]], kernel.args[2:], strict=True))
 
     def _add(self, equation: Equation) -> None:
         self._equations.append(equation)

@@ -17,7 +17,7 @@ from proofnotes.checker.probability.variables import (
     Variables,
     conjuncts,
     is_about_probabilities_alone,
-    is_probabilistic,
+    needs_joint,
     written_items,
 )
 from proofnotes.errors import ProofnotesError
@@ -63,12 +63,12 @@ class _Proof:
         self.variables = variables
         # A condition on several random variables restricts their values here, not their supports.
         self.facts = Facts(
-            [each for each in given if not is_probabilistic(each) and self._is_usable(each)]
+            [each for each in given if not needs_joint(each) and self._is_usable(each)]
         )
         self.graph = None
         if variables.parents is not None:
             self.graph = Network(variables.parents, variables.plates)
-        given = [self._instance(each) for each in given if is_probabilistic(each)]
+        given = [self._instance(each) for each in given if needs_joint(each)]
         statements = [each for each in given if isinstance(each, tree.Independent)]
         self.equations: list[tree.Relation] = []
         self.rules = []

@@ -37,7 +37,7 @@ class Reader:
     ) -> None:
         self.variables, self.facts = variables, facts
         self.definedness = Definedness(variables, facts)
-        self.equations = Equations(facts)
+        self.equations = Equations(facts, network.parents)
         self.sums = self.equations.sums
         self.joint = Joint(network, self.sums, self._size)
         self._independences = independences

@@ -11,7 +11,7 @@ from proofnotes.checker.numeric.arithmetic.functions import call, power
 from proofnotes.checker.numeric.arithmetic.scalars import ONE, ZERO, Real, divide, rational, whole
 from proofnotes.checker.probability.search import pools
 from proofnotes.checker.probability.search.tables import Null, Row, Site, Table
-from proofnotes.checker.probability.variables import Item, is_probabilistic, name_of
+from proofnotes.checker.probability.variables import Item, name_of, needs_joint
 from proofnotes.errors import UnsupportedError
 from proofnotes.formulas import tree
 from proofnotes.formulas.functions import SCALAR_FUNCTIONS
@@ -140,7 +140,7 @@ class Evaluator:
         try:
             return function(*values)
         except Undefined:
-            if is_probabilistic(critical) and self.value(critical, scope) == 0:
+            if needs_joint(critical) and self.value(critical, scope) == 0:
                 raise Null from None
             raise
 

@@ -9,7 +9,12 @@ from flint import fmpq
 
 from proofnotes.checker.numeric.arithmetic.failures import NoValue
 from proofnotes.checker.numeric.arithmetic.scalars import Real, fraction
-from proofnotes.checker.probability.search.statements import Chosen, Failure, Statements
+from proofnotes.checker.probability.search.statements import (
+    Chosen,
+    Failure,
+    Statements,
+    product_form,
+)
 from proofnotes.checker.probability.search.tables import Plan, Site
 from proofnotes.checker.probability.variables import name_of
 from proofnotes.checker.verdict import JointTable, Refutation
@@ -35,10 +40,17 @@ def refutation(claim: Node, world: Statements, failure: Failure, worlds: Worlds)
     slip = None
     with suppress(NoValue):
         slip = next(_slips(claim, world, worlds), None)
+    left, right = _text(failure.left), _text(failure.right)
+    if isinstance(claim, tree.Independent):  # which shows no sides of its own
+        sides = product_form(claim)
+        left, right = (
+            f"{printed(sides.left).text} = {left}",
+            f"{printed(sides.right).text} = {right}",
+        )
     return Refutation(
         drawn | _values(failure.values),
-        _text(failure.left),
-        _text(failure.right),
+        left,
+        right,
         slip,
         None if other is None else drawn | _values(failure.values | other),
         _joint_table(world),
@@ -132,11 +144,10 @@ def _slips(claim: Node, world: Statements, worlds: Worlds) -> Iterator[str]:
                 if holds(mended):
                     yield f"the {side} side lacks a factor of {printed(factor).text}"
         match claim.left, claim.right:
-            case tree.Probability(a, b), tree.Probability(c, d) if set(a) & set(d) and set(b) & set(
-                c
-            ):
+            case tree.Probability(a, b), tree.Probability(c, d) if {*a} & {*d} and {*b} & {*c}:
                 yield "the outcome and the condition are swapped: Bayes' rule relates the two"
-    if not world.variables.hypotheses and holds(claim, edge_share=0):
+    is_plain = not (world.variables.hypotheses or isinstance(claim, tree.Independent))
+    if is_plain and holds(claim, edge_share=0):
         yield "this would hold if the variables were independent, which the model does not say"
 
 

@@ -14,8 +14,8 @@ from proofnotes.checker.probability.search.statements import Statements
 from proofnotes.checker.probability.search.tables import Null
 from proofnotes.checker.probability.variables import (
     is_about_probabilities_alone,
-    is_probabilistic,
     name_of,
+    needs_joint,
 )
 from proofnotes.formulas import tree
 from proofnotes.formulas.tree import Node, Variable
@@ -29,7 +29,7 @@ NUDGE = fmpq(1, 1009)
 def fit(world: Statements, given: list[Node]) -> bool:
     """Draw parameters and domains, then solve for what the equations fix. All is checked after."""
     variables, table = world.variables, world.table
-    hypotheses = [each for each in given if is_probabilistic(each)]
+    hypotheses = [each for each in given if needs_joint(each)]
     conditions = [
         each for each in given if each not in hypotheses and not variables.mentioned(each)
     ]
@@ -64,7 +64,7 @@ def _is_solvable(statement: Node) -> bool:
     is_real = not all(each.symbol.is_integer for each in free_variables(statement))
     if is_equation and is_about_probabilities_alone(statement):  # met by leaving edges out
         return False
-    return is_equation and (is_real or is_probabilistic(statement))
+    return is_equation and (is_real or needs_joint(statement))
 
 
 def _in_support(world: Statements, name: str, value: Real) -> bool:

@@ -16,7 +16,7 @@ from proofnotes.checker.probability.search.statements import (
     product_form,
 )
 from proofnotes.checker.probability.search.tables import Null, Plan, Style, Table, Work
-from proofnotes.checker.probability.variables import Variables, conjuncts, is_probabilistic
+from proofnotes.checker.probability.variables import Variables, conjuncts, needs_joint
 from proofnotes.checker.verdict import Evidence
 from proofnotes.formulas import tree
 from proofnotes.formulas.tree import Node
@@ -90,15 +90,16 @@ def _varied_plans(has_hypotheses: bool) -> Iterator[Plan]:
 
 class _Search:
     def __init__(self, claim: Node, given: list[Node], variables: Variables) -> None:
+        self.written = claim
         self.claim = product_form(claim) if isinstance(claim, tree.Independent) else claim
         self.given, self.variables = given, variables
-        self.has_hypotheses = any(map(is_probabilistic, given))
+        self.has_hypotheses = any(map(needs_joint, given))
         # Other conditions on random variables say at which of their values the claim is made.
         self.filters = [
             each
             for each in given
             if variables.mentioned(each)
-            and not is_probabilistic(each)
+            and not needs_joint(each)
             and not any(each in variables.support(name) for name in variables.random)
         ]
         self.work = Work()
@@ -111,7 +112,9 @@ class _Search:
         )
         try:
             if found := self._counterexample():
-                return Evidence(self.points, refutation=refutation(self.claim, *found, self.world))
+                return Evidence(
+                    self.points, refutation=refutation(self.written, *found, self.world)
+                )
         except Unknown as error:
             obstacle = str(error)
         is_tested = self.generic_tables >= FEWEST_TABLES

@@ -11,7 +11,7 @@ from proofnotes.checker.numeric.arithmetic.scalars import Real
 from proofnotes.checker.probability.search import pools
 from proofnotes.checker.probability.search.evaluation import Evaluator, Scope
 from proofnotes.checker.probability.search.tables import MOST_ROWS, Null, Table
-from proofnotes.checker.probability.variables import is_probabilistic, targets
+from proofnotes.checker.probability.variables import needs_joint, targets
 from proofnotes.errors import UnsupportedError
 from proofnotes.formulas import tree
 from proofnotes.formulas.tree import Node, Variable
@@ -130,7 +130,7 @@ class Statements(Evaluator):
     def holds(self, statement: Node, scope: Scope) -> bool:
         """For a condition or a hypothesis, which must be seen to hold at every point."""
         try:
-            if not is_probabilistic(statement):
+            if not needs_joint(statement):
                 return self.failure(statement, scope) is None
             return all(self.failure(statement, point) is None for point in self.each_point(scope))
         except Undefined:

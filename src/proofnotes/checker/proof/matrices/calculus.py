@@ -66,6 +66,7 @@ def _through_pairing(node: tree.Binder | tree.Derivative, ctx: Context) -> Poly:
 def everywhere(body: Node, variable: Variable, ctx: Context) -> tuple[Symbol, Value]:
     """The body at an arbitrary matrix, for all of which it must be defined."""
     symbol, anything = substitution.unknown(shape_of(variable), ctx)
+    ctx.roaming |= {symbol}
     with substitution.bound(variable, anything, ctx, lenient=False):
         return symbol, ctx.scalar(body)
 

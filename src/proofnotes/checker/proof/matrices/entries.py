@@ -120,11 +120,10 @@ def summed(
     if len(holders) != 2 or holders[0] is not holders[1]:
         return None
     place = holders[0]
-    if not isinstance(place, letters.Unit) or place.index != index.value or lower != ONE:
+    if not isinstance(place, letters.Unit) or place.index != index.value - lower + 1:
         return None
-    if upper != algebra.size_value(place.shape[0], ctx) or not all(
-        index in a.symbols for a, _ in monomial
-    ):
+    is_all = upper - lower + 1 == algebra.size_value(place.shape[0], ctx)
+    if not is_all or not all(index in atom.symbols for atom, _ in monomial):
         return None
     ctx.use("a sum over entries is a matrix product")
     if len(words) == 1:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from proofnotes.checker.proof.matrices import (
     algebra,
     definiteness,
+    determinants,
     entries,
     gradients,
     inverses,
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from proofnotes.checker.proof.context import Context
 
 MOST_VECTORS = 3
+MOST_TRACES = 6
 
 
 def exceeds(value: Value, strict: bool, ctx: Context, depth: int = MOST_VECTORS) -> bool:
@@ -37,16 +39,21 @@ def exceeds(value: Value, strict: bool, ctx: Context, depth: int = MOST_VECTORS)
             if exceeds(_least(value, vector, ctx), strict, ctx, depth - 1):
                 ctx.use("completing the square")
                 return True
+            break  # nothing was lost, so another vector would do no better
+    if depth < MOST_VECTORS or len(atoms) > MOST_TRACES:
+        return False
     wider = ctx.child()
     for atom in atoms:
-        _cauchy_schwarz(atom, wider)
+        for rule in (_cauchy_schwarz, _log_determinant):
+            with suppress(Unproved):
+                rule(atom, wider)
     return len(wider.facts) > len(ctx.facts) and wider.has_sign(value, wanted)
 
 
 def _least(value: Value, vector: letters.Named, ctx: Context) -> Value:
     """The least that the value can be as the vector varies, if it is a convex quadratic in it."""
     symbol, anything = substitution.unknown(vector.shape, ctx)
-    with ctx.reading(ctx.bindings, lenient=False):
+    with ctx.strict():
         general = substitution.put(value, vector.symbol, anything, ctx)
     constant, linear, curvature = gradients.quadratic(general, symbol, vector.shape, ctx)
     signs = definiteness.definiteness(curvature, ctx)
@@ -56,6 +63,16 @@ def _least(value: Value, vector: letters.Named, ctx: Context) -> Value:
         raise Unproved("not a convex quadratic")
     drop = entries.between(linear, inverses.inverse(curvature, ctx), linear, ctx)
     return ctx.simplify(constant - algebra.number(drop) * HALF)
+
+
+def _log_determinant(atom: traces.Trace, ctx: Context) -> None:
+    """log x <= x - 1 at each eigenvalue of a definite matrix, or of a product of two."""
+    word = atom.word
+    if all(definiteness.of_word(part, ctx) == POSITIVE for part in (word[:1], word[1:])):
+        poly = algebra.Poly.of(*word)
+        logged = ctx.log(determinants.determinant(poly, ctx))
+        ctx.assume(atom.value - algebra.size_value(poly.shape[0], ctx) - logged, NONNEGATIVE)
+        ctx.use("a bound on a log-determinant")
 
 
 def _cauchy_schwarz(atom: traces.Trace, ctx: Context) -> None:

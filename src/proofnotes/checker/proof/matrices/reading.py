@@ -18,6 +18,7 @@ from proofnotes.checker.proof.matrices import (
     letters,
     traces,
 )
+from proofnotes.checker.proof.matrices.knowledge import known, learn
 from proofnotes.checker.proof.values import HALF, NONNEGATIVE, ONE, Unproved, Value, product
 from proofnotes.formulas import tree
 from proofnotes.formulas.shapes import SCALAR, shape_of, split_product
@@ -137,9 +138,8 @@ def _trace_of_product(factors: list[Node], ctx: Context) -> Value:
 def _trace_noting_squares(factors: list[Poly], ctx: Context) -> Value:
     """Multiplying out hides that tr(L'CL) is not negative, so note it now."""
     value = traces.trace(algebra.times(ctx, *factors), ctx)
-    if len(value.terms) > 1 and (found := definiteness.sandwich(factors, ctx)):
+    if len(value.terms) > 1 and definiteness.sandwich(factors, ctx):
         signs.learn(value, NONNEGATIVE, ctx)
-        for atom in value.atoms_of(traces.Trace):
-            if (value, found[1]) not in atom.squares:
-                atom.squares.append((value, found[1]))
+        if value not in known(ctx).squares:
+            learn(ctx, squares=[value])
     return value

@@ -17,6 +17,7 @@ from proofnotes.checker.proof.matrices import (
     relations,
     substitution,
 )
+from proofnotes.checker.proof.matrices.knowledge import known
 from proofnotes.checker.proof.values import (
     ANY,
     NONNEGATIVE,
@@ -45,11 +46,6 @@ class Trace(Atom):
     def word(self) -> Word:
         return algebra.thawed_word(self.args)
 
-    @cached_property
-    def squares(self) -> list[tuple[Value, Poly]]:
-        """Values tr(L'CL) that were multiplied out into this atom and others, each with its C."""
-        return []
-
     def signs(self, ctx: Context) -> Signs:
         found = ANY
         for word in spellings(self.word, ctx):
@@ -61,10 +57,7 @@ class Trace(Atom):
         return found
 
     def bounds(self, ctx: Context) -> Iterable[Fact]:
-        for value, middle in list(self.squares):
-            # The square may have been read in a narrower context.
-            if definiteness.definiteness(middle, ctx) <= NONNEGATIVE and ctx.is_defined(value):
-                yield value, NONNEGATIVE
+        return [(value, NONNEGATIVE) for value in known(ctx).squares if self in value.atoms]
 
     def rebuilt(self, ctx: Context, values: Substitution) -> Value:
         return trace(substitution.image(algebra.Poly.of(*self.word), values, ctx), ctx)
