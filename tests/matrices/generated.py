@@ -1,7 +1,6 @@
 """Seeded true identities, their mutants, and a NumPy evaluator that owes the rules nothing."""
 
 import math
-import re
 from functools import reduce
 
 import numpy as np
@@ -10,6 +9,7 @@ from proofnotes.errors import FormulaError
 from proofnotes.formulas import tree
 from proofnotes.formulas.shapes import shape_of
 from tests.matrices.notation import SHAPES, read
+from tests.proof.slips import filled, slipped
 
 GIVEN = "positive_definite(S)", "positive_definite(T)", "invertible(A)"
 # Square, invertible, definite (n by n and m by m), oblong, and columns of length n and m
@@ -58,27 +58,19 @@ SLIPS = [
 
 
 def identity(random):
-    chosen = {}
-
-    def piece(match):
-        return chosen.setdefault(match[0], random.choice(PIECES[match[1]]))
-
-    return re.sub(r"\b([QVPROUW])\d\b", piece, random.choice(LAWS))
+    return filled(random.choice(LAWS), PIECES, random)
 
 
 def mutant(text, random):
-    """The claim with one slip in it. It may still be true."""
-    while True:
-        pattern, slip = random.choice(SLIPS)
-        if places := list(re.finditer(pattern, text)):
-            place = random.choice(places)
-            changed = text[: place.start()] + slip + text[place.end() :]
-            try:
-                claim = read(changed)
-            except FormulaError:
-                continue
-            if not isinstance(claim, tree.Link) or shape_of(claim.left) == shape_of(claim.right):
-                return changed
+    return slipped(text, SLIPS, random, _has_fitting_shapes)
+
+
+def _has_fitting_shapes(text):
+    try:
+        claim = read(text)
+    except FormulaError:
+        return False
+    return not isinstance(claim, tree.Link) or shape_of(claim.left) == shape_of(claim.right)
 
 
 def seems_true(text):

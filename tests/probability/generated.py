@@ -8,6 +8,7 @@ from random import Random
 
 from proofnotes.formulas import tree
 from tests.probability.models import read
+from tests.proof.slips import slipped
 
 NAMES = "abcd"
 LAWS = [
@@ -48,14 +49,11 @@ def law(random):
 
 
 def mutant(text, random):
-    """The step with one slip in it. The graph may still make it true."""
-    while True:
-        pattern, slip = random.choice(SLIPS)
-        if places := list(re.finditer(pattern, text)):
-            place = random.choice(places)
-            changed = text[: place.start()] + slip + text[place.end() :]
-            if not re.search(r"Cov\[[^,|]*[|\]](?!,| \w\], E)", changed):
-                return changed
+    return slipped(text, SLIPS, random, _is_readable)
+
+
+def _is_readable(text):
+    return not re.search(r"Cov\[[^,|]*[|\]](?!,| \w\], E)", text)
 
 
 def is_true(text, parents):

@@ -59,6 +59,15 @@ def rules(line):
     return prove(*read(line))
 
 
-def lines_of(name):
+def _lines(name):
     lines = Path(__file__).with_name(name).read_text(encoding="utf-8").splitlines()
     return [line for line in lines if line and not line.startswith("#")]
+
+
+def true_claims():
+    return _lines("true_claims.txt")
+
+
+def refusals():
+    """Pairs of a rule's name and a false claim that it must refuse."""
+    return [tuple(line.split(": ", 1)) for line in _lines("refusals.txt")]
