@@ -4,15 +4,19 @@
 """
 
 import os
+import py_compile
 import random
 import re
 import shutil
 import sys
+from importlib.util import spec_from_file_location
+from types import SimpleNamespace
 
 import pytest
 
-from proofnotes.building.build import build
+from proofnotes.building.build import build, verify
 from proofnotes.building.request import Request
+from proofnotes.errors import ProofnotesError
 from tests.building.courses import SETTINGS, SQUARE, contents, edit, write
 
 ROUNDS = int(os.environ.get("PROOFNOTES_EDIT_ROUNDS", "1"))
@@ -180,6 +184,7 @@ def test_only_what_an_edit_affects_is_done_again(course, without_quarto, capsys)
 
     build(course)
     assert work_after("prose") == [("Rendering", "1")]
+    assert work_after("reason") == [("Checking", "1"), ("Rendering", "1")]
     assert work_after("data") == [("Computing", "1"), ("Rendering", "1")]
     assert work_after("imported module") == [
         ("Checking", "1"),
@@ -195,6 +200,20 @@ def test_another_version_of_a_package_builds_again(small, without_quarto, tmp_pa
     build(small)
     package.rename(package.with_name("thing-2.dist-info"))
     assert build(small).news.startswith("Wrote")
+
+
+def test_a_package_that_is_installed_in_place_is_followed(small, tmp_path, monkeypatch):
+    file = write(tmp_path, {"elsewhere/mine.py": "TERM = '2*x'"}) / "elsewhere/mine.py"
+    py_compile.compile(file)
+    finder = SimpleNamespace(
+        find_spec=lambda name, *_: spec_from_file_location(name, file) if name == "mine" else None
+    )
+    monkeypatch.setattr(sys, "meta_path", [*sys.meta_path, finder])
+    edit(small / "derivations/sums.py", '"x**2 + 2*x', "f\"x**2 + {__import__('mine').TERM}")
+    verify(small)
+    edit(file, "2*x", "20*x")
+    with pytest.raises(ProofnotesError, match="is wrong"):
+        verify(small)
 
 
 @pytest.mark.parametrize(

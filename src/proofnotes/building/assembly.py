@@ -12,8 +12,7 @@ from pathlib import Path
 
 from proofnotes.building.cache import Cache, digest
 from proofnotes.building.computing import compute, counted, summary
-from proofnotes.building.inputs import Inputs, traced
-from proofnotes.building.outcomes import join
+from proofnotes.building.inputs import Inputs, files_read, join, traced
 from proofnotes.building.output_folder import our_files
 from proofnotes.building.rendering import Renderer
 from proofnotes.building.request import Request
@@ -97,7 +96,7 @@ def _versions(toolchain: Toolchain) -> dict[str, str]:
 
 def _source_hash(root: Path, inputs: Inputs) -> str:
     """Of the course's own files that were read, whatever their line endings."""
-    paths = {root / SETTINGS_FILE, *(Path(name) for aspect, name in inputs if aspect == "content")}
+    paths = {root / SETTINGS_FILE, *files_read(inputs)}
     return digest(
         *(
             _named_content(root, path)

@@ -1,14 +1,16 @@
 """`proofnotes build` and `proofnotes verify`. A build with nothing to do ends in this file."""
 
+import errno
 import os
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from proofnotes.building.cache import STATE_FOLDER, Cache
-from proofnotes.building.inputs import Inputs, are_unchanged, signature
+from proofnotes.building.inputs import Inputs, changed, signature
 from proofnotes.building.request import EVERYTHING, Request
 from proofnotes.errors import SetupError, Source
 from proofnotes.publishing.settings import GUARD_ADVICE, SETTINGS_FILE, Settings, load_settings
@@ -40,9 +42,11 @@ def build(
 ) -> Built:
     settings = settings_for(root, request)
     folder, toolchain, cache = settings.destination, find_toolchain(), cache or Cache(settings.root)
-    key = cache.key(settings, toolchain, request, os.environ.get("SOURCE_DATE_EPOCH"))
+    # A page may show today's date.
+    day = os.environ.get("SOURCE_DATE_EPOCH") or time.gmtime()[:3]
+    key = cache.key(settings, toolchain, request, day)
     last = cache.get(key)
-    if last and are_unchanged(last.inputs) and _signatures(folder) == last.published:
+    if last and not changed(last.inputs) and _signatures(folder) == last.published:
         return replace(last, news=f"Nothing changed: {folder} is up to date.")
 
     from proofnotes.building.assembly import make_site
@@ -92,8 +96,9 @@ def _one_at_a_time(settings: Settings) -> Iterator[None]:
         yield
     except OSError as error:
         place = f" ({error.filename})" if error.filename else ""
-        raise SetupError(
-            f"The build stopped: {error.strerror or error}{place}. The site is as it was."
-        ) from error
+        message = f"The build stopped: {error.strerror or error}{place}. The site is as it was."
+        if error.errno in (errno.ENOSPC, errno.EDQUOT):
+            message += "\nA build needs room in the course, in its output folder and in TMPDIR."
+        raise SetupError(message) from error
     finally:
         lock.release()

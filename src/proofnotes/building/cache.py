@@ -13,6 +13,8 @@ from proofnotes.building.inputs import TOOL, package_folders, signature, untrace
 
 STATE_FOLDER = ".proofnotes"
 MOST_BYTES = 200_000_000
+# Each entry counts as at least this much, which bounds their number too.
+LEAST_BYTES = 10_000
 CHECKSUM_BYTES = 32
 
 
@@ -42,7 +44,7 @@ class Cache:
         content = pickle.dumps(value)
         with untraced(), suppress(OSError):
             if not self.folder.is_dir():
-                self.folder.mkdir(parents=True)
+                self.folder.mkdir(parents=True, exist_ok=True)
                 (self.folder.parent / ".gitignore").write_text("*\n")
             (self.folder / key).write_bytes(_checksum(key, content) + content)
 
@@ -50,11 +52,12 @@ class Cache:
         """Past the size limit, drop the oldest entries that this build did not use."""
         with suppress(OSError):
             entries = {path: path.stat() for path in self.folder.iterdir()}
-            size = sum(status.st_size for status in entries.values())
+            sizes = {path: max(status.st_size, LEAST_BYTES) for path, status in entries.items()}
+            size = sum(sizes.values())
             for path in sorted(entries, key=lambda each: entries[each].st_mtime):
                 if size > MOST_BYTES and path.name not in self._used:
                     path.unlink()
-                    size -= entries[path].st_size
+                    size -= sizes[path]
 
 
 def digest(*parts: object) -> str:

@@ -1,16 +1,15 @@
 """Computes all that a course's pages can place, each module in a worker, unless it is cached."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping
 from pathlib import Path
 
 from proofnotes.building.cache import Cache
 from proofnotes.building.course_imports import DERIVATIONS, REPORT, module_names, shortened
-from proofnotes.building.inputs import are_unchanged, traced
+from proofnotes.building.inputs import traced
 from proofnotes.building.outcomes import Outcome
-from proofnotes.building.progress import progress
-from proofnotes.building.workers import Workers, finishing
+from proofnotes.building.tasks import Schedule, Task
+from proofnotes.building.workers import Workers
 from proofnotes.checker.verdict import Status
 from proofnotes.deriving.failures import describe_failure
 from proofnotes.deriving.records import DerivationRecord, Kind, LineRecord
@@ -20,51 +19,31 @@ from proofnotes.publishing.pages.latex_blocks import LatexBlock
 from proofnotes.publishing.pages.templates import find_blocks
 from proofnotes.publishing.settings import Settings
 
-
-@dataclass(frozen=True)
-class _Task:
-    name: str
-    function: Callable[..., Outcome]
-    arguments: tuple[object, ...]
-    checks: bool
+CHECKING = "Checking derivations"
 
 
 def compute(settings: Settings, cache: Cache, workers: Workers, *, reports: bool) -> Outcome:
     """Raises one error with every wrong step, as soon as all steps have their verdicts."""
     total = Outcome()
     with traced() as total.inputs:
-        tasks = {task.name: task for task in _tasks(settings, total, reports)}
-    keys = {name: cache.key(settings.root, name, task.arguments) for name, task in tasks.items()}
-    outcomes: dict[str, Outcome] = {}
-    for name, key in keys.items():
-        if (cached := cache.get(key)) and are_unchanged(cached.inputs):
-            outcomes[name] = cached
-    waiting = [name for name in tasks if name not in outcomes]
-    if waiting:
-        workers.preload(["proofnotes.building.modules"])
-    running = {
-        workers.submit(tasks[name].function, *tasks[name].arguments): name for name in waiting
-    }
-    finished = finishing(running)
-    for checks in (True, False):
-        names = [name for name, task in tasks.items() if task.checks == checks]
-        doing = "Checking derivations" if checks else "Computing figures and numbers"
-        with progress(doing, sum(name in waiting for name in names)) as advance:
-            for name in filter(waiting.__contains__, names):
-                while name not in outcomes:
-                    future, done = next(finished)
-                    outcomes[done] = future.result()
-                    if not outcomes[done].faults:
-                        cache.put(keys[done], outcomes[done])
-                advance(name)
-        for name in names:
-            total.include(outcomes[name])
+        checks = [*_modules(settings, DERIVATIONS), *_blocks(settings, total)]
+        figures = _modules(settings, REPORT) if reports else []
+    schedule = Schedule(cache, workers)
+    schedule.start([*checks, *figures])
+    schedule.wait(CHECKING, checks)
+    for doing, tasks in ((CHECKING, checks), ("Computing figures and numbers", figures)):
+        schedule.settle_doubts(tasks)
+        schedule.wait(doing, tasks)
+        for task in tasks:
+            total.include(schedule.outcomes[task.name])
         _require_sound(total, settings)
     return total
 
 
 def summary(materials: Materials) -> str:
     records = [each for each in materials.values() if isinstance(each, DerivationRecord)]
+    if not records:
+        return f"There is nothing to check yet: {DERIVATIONS}/ and the pages hold no derivation."
     lines = [line for record in records for line in record.lines]
     steps = Counter(line.status for line in lines if line.kind is Kind.STEP)
     kinds = Counter(line.kind for line in lines)
@@ -84,29 +63,35 @@ def counted(count: int, noun: str) -> str:
     return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
-def _tasks(settings: Settings, total: Outcome, reports: bool) -> Iterator[_Task]:
-    root = settings.root
-    for name in module_names(root, DERIVATIONS):
-        yield _Task(name, _run_module, (root, name, dict(settings.colours)), checks=True)
+def _modules(settings: Settings, package: str) -> list[Task]:
+    root, roles = settings.root, dict(settings.colours)
+    return [Task(name, _run_module, (root, name, roles)) for name in module_names(root, package)]
+
+
+def _blocks(settings: Settings, total: Outcome) -> list[Task]:
     try:
-        for block in find_blocks(settings):
-            yield _Task(str(block.source), _check_block, (block,), checks=True)
+        return [Task(str(each.source), _check_block, (each,)) for each in find_blocks(settings)]
     except ProofnotesError as error:
         total.faults.append(error)
-    for name in module_names(root, REPORT) if reports else ():
-        yield _Task(name, _run_module, (root, name, dict(settings.colours)), checks=False)
+        return []
 
 
-def _run_module(root: Path, name: str, roles: Mapping[str, str]) -> Outcome:
-    from proofnotes.building.modules import run_module  # loads SymPy, which a cached build spares
+def _run_module(cache: Cache, root: Path, name: str, roles: Mapping[str, str]) -> Outcome:
+    # These load SymPy, which a cached build spares.
+    from proofnotes.building.known_verdicts import known_verdicts
+    from proofnotes.building.modules import run_module
 
-    return run_module(root, name, roles)
+    with known_verdicts(cache):
+        return run_module(root, name, roles)
 
 
-def _check_block(block: LatexBlock) -> Outcome:
+def _check_block(cache: Cache, block: LatexBlock) -> Outcome:
+    from proofnotes.building.known_verdicts import known_verdicts
+
     outcome = Outcome()
     try:
-        outcome.add(block.name, block.record(), block.source)
+        with known_verdicts(cache):
+            outcome.add(block.name, block.record(), block.source)
     except ProofnotesError as error:
         outcome.faults.append(type(error)(error.message, error.source or block.source))
     return outcome

@@ -1,5 +1,7 @@
 """Imports a course's modules afresh, from their source, and explains what goes wrong in them."""
 
+import linecache
+import re
 import sys
 import traceback
 from collections.abc import Iterator, Sequence
@@ -10,23 +12,32 @@ from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
 from types import CodeType, ModuleType
 
-from proofnotes.building.inputs import is_installed, note, untraced
+from proofnotes.building.inputs import is_installed, note, read_code, untraced
 from proofnotes.errors import ProofnotesError, Source
 
 DERIVATIONS, REPORT = "derivations", "report"
+_USES_PYTEST = re.compile(rb"(?m)^(def test_|class Test|(import|from) (pytest|unittest))")
 
 
 def module_names(root: Path, package: str) -> list[str]:
     """Such as "derivations.coin", for each Python file below the package's folder."""
-    paths = (path.relative_to(root) for path in sorted((root / package).rglob("*.py")))
-    return [name for path in paths if (name := module_name(path))]
+    paths = sorted((root / package).rglob("*.py"))
+    return [name for path in paths if (name := module_name(root, path))]
 
 
-def module_name(path: Path) -> str | None:
+def module_name(root: Path, path: Path) -> str | None:
     """None for hidden files, such as an editor's, and for pytest's own."""
-    parts = path.with_suffix("").parts
-    if any(part.startswith(".") for part in parts) or parts[-1].startswith(("test_", "conftest")):
+    parts = path.relative_to(root).with_suffix("").parts
+    if any(part.startswith(".") for part in parts) or path.stem == "conftest":
         return None
+    # In a course on statistics, test_statistic.py may well be mathematics.
+    if path.stem.startswith("test_") and _USES_PYTEST.search(path.read_bytes()):
+        return None
+    if any("." in part for part in parts):
+        raise ProofnotesError(
+            "Python cannot import a name with a dot in it. Rename it.",
+            Source(path.relative_to(root).as_posix(), 1),
+        )
     return ".".join(parts).removesuffix(".__init__")
 
 
@@ -41,6 +52,7 @@ def importing_from(root: Path, kept: dict[str, ModuleType] | None = None) -> Ite
     kept = {} if kept is None else kept
     sys.modules.update(kept)
     invalidate_caches()
+    linecache.clearcache()
     sys.path.insert(0, str(root))
     finder = _Finder(root)
     sys.meta_path.insert(0, finder)
@@ -63,10 +75,17 @@ def _take_authors_modules() -> dict[str, ModuleType]:
     return {name: sys.modules.pop(name) for name in names}
 
 
+def code_of(module: ModuleType) -> bytes:
+    """The source that an author's module was run from, though its file may have changed since."""
+    loader = module.__loader__
+    return loader.code if isinstance(loader, _Loader) else b""
+
+
 class _Loader(SourceFileLoader):
     def get_code(self, fullname: str) -> CodeType:
         """Python's bytecode cache misses an edit that keeps the size and falls in one second."""
-        return self.source_to_code(self.get_data(self.path), self.path)
+        self.code = read_code(self.path)
+        return self.source_to_code(self.code, self.path)
 
 
 @dataclass(frozen=True)
@@ -94,7 +113,10 @@ class _Finder:
             note("kind", Path(folder, f"{last}.py"))
             note("kind", Path(folder, last, "__init__.py"))
         with untraced():
-            spec = PathFinder.find_spec(name, path, target)
+            # A package that is installed in place may come by a finder of its own.
+            finders = (PathFinder, *(each for each in sys.meta_path if type(each) is not _Finder))
+            specs = (each.find_spec(name, path, target) for each in finders)
+            spec = next(filter(None, specs), None)
         loader = spec and spec.loader
         if not spec or not isinstance(loader, SourceFileLoader) or is_installed(loader.path):
             return None

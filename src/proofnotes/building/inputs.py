@@ -11,10 +11,12 @@ from functools import cache
 from pathlib import Path
 from typing import Any, Literal
 
-Aspect = Literal["content", "kind", "listing"]
+# "code" is the content of a module that was imported, as against read.
+Aspect = Literal["code", "content", "kind", "listing"]
+Input = tuple[Aspect, str]
 
 # What was seen of each path, by its aspect and its absolute name.
-Inputs = dict[tuple[Aspect, str], object]
+Inputs = dict[Input, object]
 
 TOOL = Path(__file__).parents[1]
 # A larger file is known by its size and times, since hashing it would slow every build.
@@ -24,9 +26,19 @@ _plain_stat = os.stat
 _traces: list[Inputs | None] = [None]
 
 
-def are_unchanged(inputs: Inputs) -> bool:
+def changed(inputs: Inputs) -> set[Input]:
     with untraced():
-        return all(fingerprint(*key) == seen for key, seen in inputs.items())
+        return {key for key, seen in inputs.items() if fingerprint(*key) != seen}
+
+
+def join(inputs: Inputs, more: Inputs) -> None:
+    """A file that was seen in two states was saved during the build, and matches no later look."""
+    for key, seen in more.items():
+        inputs[key] = seen if inputs.get(key, seen) == seen else "changing"
+
+
+def files_read(inputs: Inputs) -> set[Path]:
+    return {Path(name) for aspect, name in inputs if aspect in ("code", "content")}
 
 
 def fingerprint(aspect: Aspect, path: str) -> object:
@@ -81,9 +93,17 @@ def note(aspect: Aspect, path: Any) -> None:
             inputs[aspect, name] = fingerprint(aspect, name)
 
 
+def read_code(path: str) -> bytes:
+    with untraced():
+        code = Path(path).read_bytes()
+    if (inputs := _traces[-1]) is not None:
+        join(inputs, {("code", path): hashlib.sha256(code).digest()})
+    return code
+
+
 def is_installed(path: str) -> bool:
     """Whether a file belongs to Python, a package or the system, rather than to an author."""
-    return f"{path}{os.sep}".startswith(_installed_folders())
+    return f"{path}{os.sep}".startswith(_INSTALLED)
 
 
 def package_folders() -> list[str]:
@@ -91,14 +111,15 @@ def package_folders() -> list[str]:
     return list(dict.fromkeys([sysconfig.get_path("purelib"), *named]))
 
 
-@cache
-def _installed_folders() -> tuple[str, ...]:
-    with untraced():
-        folders = [
-            *package_folders(),
-            *map(sysconfig.get_path, ("stdlib", "platstdlib", "scripts")),
-        ]
-    return tuple(f"{each}{os.sep}" for each in (*folders, TOOL, "/proc", "/sys", "/dev"))
+# Worked out now: sysconfig imports a module on first use, and tracing that would come back here.
+_INSTALLED = tuple(
+    f"{folder}{os.sep}"
+    for folder in (
+        *package_folders(),
+        *map(sysconfig.get_path, ("stdlib", "platstdlib", "scripts")),
+        *(TOOL, "/proc", "/sys"),
+    )
+)
 
 
 def _noting_stat(path: Any, **options: Any) -> os.stat_result:

@@ -1,32 +1,37 @@
-"""Keeps a module's verdicts between builds, so that an edit has only its own lines checked again.
+"""Keeps verdicts between builds, so that an edit has only its own lines checked again.
 
-A verdict depends on its claim and setting alone, and on the checker, which the cache's keys cover.
+A verdict depends on its claim and setting, which make its key, and on the checker, whose source and
+packages every key of the cache covers.
 """
 
-import pickle
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
 from proofnotes.building.cache import Cache
-from proofnotes.checker.judge import KNOWN_VERDICTS
-
-MOST_KEPT = 600
+from proofnotes.building.structure import structure_digest
+from proofnotes.checker.judge import MEMORY, Judge
+from proofnotes.checker.verdict import Verdict
+from proofnotes.formulas.setting import Setting
+from proofnotes.formulas.tree import Node
 
 
 @contextmanager
-def known_verdicts(cache: Cache, module: str) -> Iterator[None]:
-    key = cache.key("verdicts", module)
-    stored: list[bytes] = cache.get(key) or []
-    known = dict(map(pickle.loads, stored))
-    count, token = len(known), KNOWN_VERDICTS.set(known)
+def known_verdicts(cache: Cache) -> Iterator[None]:
+    def recall(claim: Node, setting: Setting, judge: Judge) -> Verdict:
+        structure = structure_digest((claim, setting))
+        if structure is None:
+            return judge(claim, setting)
+        key = cache.key("verdict", structure)
+        if known := cache.get(key):
+            return known
+        verdict = judge(claim, setting)
+        # A counterexample holds SymPy objects, which may come back from a pickle changed.
+        if verdict.evidence.refutation is None:
+            cache.put(key, verdict)
+        return verdict
+
+    token = MEMORY.set(recall)
     try:
         yield
     finally:
-        KNOWN_VERDICTS.reset(token)
-    for entry in list(known.items())[count:]:
-        # SymPy rebuilds what it unpickles. An entry that came back changed would be another claim's.
-        with suppress(pickle.PicklingError, AttributeError, TypeError, RecursionError):
-            if pickle.loads(pickled := pickle.dumps(entry)) == entry:
-                stored.append(pickled)
-    if len(known) > count:
-        cache.put(key, stored[-MOST_KEPT:])
+        MEMORY.reset(token)

@@ -2,6 +2,7 @@
 
 import ast
 import os
+import pickle
 import re
 import sys
 from collections.abc import Iterator, Mapping
@@ -12,8 +13,9 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from proofnotes.building.course_imports import DERIVATIONS, explained, importing_from
-from proofnotes.building.inputs import Inputs, note, traced, untraced
+from proofnotes.building.course_imports import DERIVATIONS, code_of, explained, importing_from
+from proofnotes.building.inputs import note, traced, untraced
+from proofnotes.building.offers import offer_of
 from proofnotes.building.outcomes import Outcome
 from proofnotes.deriving.derivation import Derived
 from proofnotes.errors import ProofnotesError, Source
@@ -29,7 +31,8 @@ def run_module(root: Path, name: str, roles: Mapping[str, str]) -> Outcome:
         run = _Run(root, name, Outcome(inputs=inputs))
         with run.explaining():
             run.record(import_module(name))
-        _note_mentioned_files(root, inputs)
+            run.note_offers()
+        _note_unseen_reads(root, run.outcome)
     return run.outcome
 
 
@@ -70,8 +73,16 @@ class _Run:
                 ):
                     self._record_value(full_name, value, source)
 
+    def note_offers(self) -> None:
+        for name, module in list(sys.modules.items()):
+            if _holds_derivations(name) and (code := code_of(module)):
+                file = str(module.__file__)
+                own = [each for each in derivations_of(module) if each.source.file == file]
+                noted = self.outcome.offers if name == self.name else self.outcome.relies_on
+                noted["code", file] = offer_of(ast.parse(code), own)
+
     def _record_derivation(self, derived: Derived[Any]) -> None:
-        if self.name.partition(".")[0] != DERIVATIONS:
+        if not _holds_derivations(self.name):
             raise ProofnotesError(
                 f"Move this derivation into {DERIVATIONS}/, where all are checked."
             )
@@ -94,6 +105,10 @@ class _Run:
                 self.outcome.add(name, record, source)
 
 
+def _holds_derivations(module: str) -> bool:
+    return module.partition(".")[0] == DERIVATIONS
+
+
 def _held(name: str, value: object) -> Iterator[tuple[str, object]]:
     return iter(()) if name.startswith("__") else values_in(name, value)
 
@@ -108,7 +123,7 @@ def _assigned_names(module: ModuleType) -> dict[str, Source]:
     """The names that the module itself binds, as against those that it imports."""
     file = str(module.__file__)
     names = {}
-    waiting: list[ast.AST] = [ast.parse(Path(file).read_bytes())]
+    waiting: list[ast.AST] = [ast.parse(code_of(module))]
     for node in waiting:
         if isinstance(node, ast.FunctionDef | ast.ClassDef):
             names[node.name] = Source(file, node.lineno)
@@ -119,14 +134,18 @@ def _assigned_names(module: ModuleType) -> dict[str, Source]:
     return names
 
 
-def _note_mentioned_files(root: Path, inputs: Inputs) -> None:
-    """Compiled libraries and other programs read files unseen, so follow each one that is named."""
+def _note_unseen_reads(root: Path, outcome: Outcome) -> None:
+    """Follows the whole content of each file that may matter in a way that tracing misses."""
     with untraced():
-        sources = [
-            Path(name) for aspect, name in inputs if aspect == "content" and name.endswith(".py")
-        ]
+        sources = [Path(name) for aspect, name in outcome.inputs if aspect == "code"]
         text = "".join(each.read_text("utf-8", "replace") for each in sources if each.is_file())
+        # Compiled libraries and other programs open files without Python's knowledge.
         named = set(re.findall(r"""([^"'/\\\n]+\.\w+)["']""", text))
-        paths = [root / each for each in course_files(root) if os.path.basename(each) in named]  # noqa: PTH119
+        paths = [root / each for each in course_files(root) if Path(each).name in named]
     for path in paths:
         note("content", path)
+    # Another module's offer leaves out its derivations' lines, and where they stand in its file.
+    shown, reads_lines = pickle.dumps(outcome.materials), re.search(r"\.(record|written)\b", text)
+    for key in list(outcome.relies_on):
+        if reads_lines or os.fsencode(key[1]) in shown:
+            del outcome.relies_on[key]

@@ -2,19 +2,27 @@
 
 from dataclasses import dataclass, field
 
-from proofnotes.building.inputs import Inputs
+from proofnotes.building.inputs import Input, Inputs, join
 from proofnotes.errors import ProofnotesError, Source
 from proofnotes.publishing.materials import Material
+
+Offer = frozenset[str]
 
 
 @dataclass
 class Outcome:
-    """`sources` says where each of the materials is named."""
+    """`sources` says where each of the materials is named.
+
+    `offers` has what this module gives those that import it, under its own code. `relies_on` has
+    the part that it took of each imported module's offer.
+    """
 
     materials: dict[str, Material] = field(default_factory=dict)
     sources: dict[str, Source] = field(default_factory=dict)
     faults: list[ProofnotesError] = field(default_factory=list)
     inputs: Inputs = field(default_factory=dict)
+    offers: dict[Input, Offer] = field(default_factory=dict)
+    relies_on: dict[Input, Offer] = field(default_factory=dict)
 
     def add(self, name: str, material: Material, source: Source) -> None:
         if self.materials.setdefault(name, material) != material:
@@ -27,9 +35,3 @@ class Outcome:
             self.add(name, material, other.sources[name])
         self.faults += other.faults
         join(self.inputs, other.inputs)
-
-
-def join(inputs: Inputs, more: Inputs) -> None:
-    """A file that was seen in two states was saved during the build, and matches no later look."""
-    for key, seen in more.items():
-        inputs[key] = seen if inputs.get(key, seen) == seen else "changing"

@@ -10,13 +10,14 @@
 
   async function look() {
     try {
-      const { problem, version } = await (await fetch("/__proofnotes/state")).json();
+      const state = await fetch(`/__proofnotes/state?${location.pathname}`);
+      const { problem, version } = await state.json();
       if (!problem) overlay.remove();
       else if (overlay.textContent !== problem || !overlay.isConnected) {
         overlay.textContent = problem;
         document.body.append(overlay);
       }
-      if (!problem && version !== loaded) return location.reload();
+      if (!problem && version && version !== loaded) return location.reload();
     } catch {
       // The server has stopped, and may come back.
     }

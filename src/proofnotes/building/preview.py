@@ -12,7 +12,7 @@ import watchfiles
 
 from proofnotes.building.build import Built, build, settings_for
 from proofnotes.building.cache import Cache
-from proofnotes.building.inputs import Inputs, are_unchanged, fingerprint
+from proofnotes.building.inputs import Inputs, changed, fingerprint
 from proofnotes.building.preview_server import PreviewServer
 from proofnotes.building.request import Request
 from proofnotes.building.workers import Workers
@@ -55,7 +55,7 @@ def preview(
 class _Session:
     """`stages` are the builds still to start: the pages first, for speed, and then the rest.
 
-    `elsewhere` has the inputs that lie outside the watched folder, and `shown` the published files.
+    `elsewhere` has the inputs that lie outside the watched folder.
     """
 
     settings: Settings
@@ -67,7 +67,6 @@ class _Session:
     running: Future[Built] | None = None
     builder: ExitStack = field(default_factory=ExitStack)
     elsewhere: Inputs = field(default_factory=dict)
-    shown: dict[str, tuple[int, ...]] = field(default_factory=dict)
 
     def run(self) -> None:
         with self.builder:
@@ -84,7 +83,7 @@ class _Session:
                     self._report(self.running)
                 if any(path.endswith(TYPED_SUFFIXES) for _, path in changes):
                     self._stop()
-                outdated = outdated or bool(changes) or not are_unchanged(self.elsewhere)
+                outdated = outdated or bool(changes or changed(self.elsewhere))
                 if outdated and not self.running:
                     outdated = False
                     self._plan()
@@ -118,19 +117,13 @@ class _Session:
             self.stages = []
             return
         built = finished.result()
-        # Handouts that arrive in the second stage are no reason to reload a page.
-        shown = {
-            path: seen[:2]
-            for path, seen in built.published.items()
-            if not path.endswith((".pdf", ".json"))
-        }
-        if shown != self.shown:
-            self.server.reload_pages()
-        self.server.problem, self.shown = "", shown
+        # By size and time alone: a file that stays is linked anew, which changes the rest.
+        self.server.published = {path: seen[:2] for path, seen in built.published.items()}
+        self.server.problem = ""
         self.elsewhere = {
             key: seen
             for key, seen in built.inputs.items()
-            if key[0] == "content" and not self._is_watched(Path(key[1]).resolve())
+            if key[0] in ("code", "content") and not self._is_watched(Path(key[1]).resolve())
         }
         print("The pages are up to date." if self.stages else built.summary, flush=True)
 

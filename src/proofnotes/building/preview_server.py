@@ -2,8 +2,9 @@
 
 import io
 import json
+import os
 import threading
-import uuid
+from collections.abc import Mapping
 from functools import partial
 from http import HTTPStatus
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -11,6 +12,7 @@ from pathlib import Path
 from typing import Any, BinaryIO, Self
 from urllib.parse import urlsplit
 
+from proofnotes.building.cache import digest
 from proofnotes.errors import SetupError
 
 LOOPBACK = "127.0.0.1"
@@ -21,11 +23,12 @@ NO_PAGE = b"<!doctype html><meta charset=utf-8><title>Preview</title><p>This pag
 
 
 class PreviewServer(ThreadingHTTPServer):
-    """`problem` is what stopped the last build, or empty."""
+    """`problem` is what stopped the last build, or empty. `published` has the files' times."""
 
     def __init__(self, folder: Path, port: int | None) -> None:
         self.problem = ""
-        self.reload_pages()
+        self.folder = folder
+        self.published: Mapping[str, object] = {}
         handler = partial(_Handler, directory=str(folder))
         for each in (USUAL_PORT, 0) if port is None else (port,):
             try:
@@ -39,8 +42,19 @@ class PreviewServer(ThreadingHTTPServer):
     def address(self) -> str:
         return f"http://{LOOPBACK}:{self.server_port}/"
 
-    def reload_pages(self) -> None:
-        self.version = uuid.uuid4().hex
+    def version(self, page: Path) -> str:
+        """Changes with the page and with what it may load. Empty while the page is not built."""
+        published = self.published
+        if str(page) not in published:
+            return ""
+        # Decks and handouts come after the pages, and are no reason to load a page twice.
+        later = tuple(f"{self.folder / name}{os.sep}" for name in ("slides", "handouts"))
+        loaded = (
+            (path, seen)
+            for path, seen in sorted(published.items())
+            if not path.startswith(later) and not path.endswith((".html", ".json"))
+        )
+        return digest(published[str(page)], *loaded)
 
     def __enter__(self) -> Self:
         threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()
@@ -64,21 +78,21 @@ class _Handler(SimpleHTTPRequestHandler):
             return None
         address = urlsplit(self.path)
         if address.path == STATE_PATH:
-            state = {"problem": self.server.problem, "version": self.server.version}
+            version = self.server.version(self._file(address.query))
+            state = {"problem": self.server.problem, "version": version}
             return self._send(HTTPStatus.OK, "application/json", json.dumps(state).encode())
         if not address.path.endswith((".html", "/")):
             return super().send_head()
-        script = f'<script data-version="{self.server.version}">{SCRIPT.read_text()}</script>'
-        page = self._page()
-        status = HTTPStatus.NOT_FOUND if page is NO_PAGE else HTTPStatus.OK
+        file = self._file(address.path)
+        try:
+            status, version, page = HTTPStatus.OK, self.server.version(file), file.read_bytes()
+        except OSError:
+            status, version, page = HTTPStatus.NOT_FOUND, "", NO_PAGE
+        script = f'<script data-version="{version}">{SCRIPT.read_text()}</script>'
         return self._send(status, "text/html; charset=utf-8", page + script.encode())
 
-    def _page(self) -> bytes:
-        path = Path(self.translate_path(self.path))
-        try:
-            return (path / "index.html" if path.is_dir() else path).read_bytes()
-        except OSError:
-            return NO_PAGE
+    def _file(self, address: str) -> Path:
+        return Path(self.translate_path(address), "index.html" if address.endswith("/") else "")
 
     def _send(self, status: HTTPStatus, kind: str, content: bytes) -> BinaryIO:
         self.send_response(status)

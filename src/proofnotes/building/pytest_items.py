@@ -1,7 +1,7 @@
 """The tests that the pytest plugin finds in a course."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import partial
 from importlib import import_module
 from pathlib import Path
@@ -10,7 +10,9 @@ from typing import Any
 
 import pytest
 
+from proofnotes.building.cache import Cache
 from proofnotes.building.course_imports import explained, importing_from, module_name
+from proofnotes.building.known_verdicts import known_verdicts
 from proofnotes.building.modules import derivations_of
 from proofnotes.deriving.failures import describe_failure
 from proofnotes.errors import ProofnotesError, Source
@@ -21,6 +23,7 @@ from proofnotes.report.crosschecks import Crosscheck
 
 # Each course's modules, so that a derivation that many others use is checked once.
 MODULES = pytest.StashKey[dict[Path, dict[str, ModuleType]]]()
+CACHES = pytest.StashKey[dict[Path, Cache]]()
 
 
 class CourseFile(pytest.File):
@@ -31,7 +34,7 @@ class CourseFile(pytest.File):
     @contextmanager
     def running(self, failure: Callable[[str], BaseException], line: int = 1) -> Iterator[None]:
         kept = self.config.stash.setdefault(MODULES, {}).setdefault(self.root, {})
-        with importing_from(self.root, kept):
+        with importing_from(self.root, kept), self._remembering():
             try:
                 yield
             except Exception as error:  # whatever a module raises is its author's to fix
@@ -39,16 +42,24 @@ class CourseFile(pytest.File):
                     str(explained(error, self.root, Source(str(self.path), line)))
                 ) from None
 
+    def _remembering(self) -> AbstractContextManager[None]:
+        if self.config.getoption("cacheclear", default=True):
+            return nullcontext()
+        caches = self.config.stash.setdefault(CACHES, {})
+        if self.root not in caches:
+            caches[self.root] = Cache(self.root)
+        return known_verdicts(caches[self.root])
+
     def item(self, name: str, source: Source, run: Callable[[], object]) -> pytest.Item:
         return CourseItem.from_parent(self, name=name, file=self, source=source, run=run)
 
 
 class ModuleFile(CourseFile):
     def collect(self) -> Iterator[pytest.Item]:
-        name = module_name(self.path.relative_to(self.root))
-        if name is None:
-            return
         with self.running(self.CollectError):
+            name = module_name(self.root, self.path)
+            if name is None:
+                return
             module = import_module(name)
             derivations = derivations_of(module)
         for each in derivations:
