@@ -10,15 +10,25 @@ from proofnotes.publishing.settings import load_settings
 
 LABEL = re.compile(r"\b(eq|fig|tbl|sec|der|exr|exm|thm|def|lem)-([\w-]*\w)")
 FORGET = '''\
-"""A worker forgets its cached algebra between copies, as it would have none for a new chapter."""
+"""A copy gains nothing from another's verdicts or cached algebra, just as a new chapter."""
 import functools, gc, sys
+from proofnotes.checker.judge import MEMORY
+
+recall = MEMORY.get()
 
 def on_entering(copy):
+    def recall_for_this_copy(claim, setting, judge):
+        return recall((copy, claim), setting, lambda *_: judge(claim, setting))
+
+    MEMORY.set(recall_for_this_copy)
     if getattr(sys, "course_copy", "") != copy:
         sys.course_copy = copy
+        gc.unfreeze()
         for each in gc.get_objects():
             if type(each) is functools._lru_cache_wrapper:
                 each.cache_clear()
+        gc.collect()
+        gc.freeze()
 '''
 
 

@@ -23,7 +23,13 @@ BLOCKS = (
 IMPORTS = "\n\n```{python}\nfrom IPython.display import Markdown\nimport cells\n```\n"
 
 
-def write_quarto_book(course: Path, book: Path, *, executed: bool) -> Path:
+def write_quarto_books(course: Path, peer: Path, bare: Path) -> None:
+    _write_book(course, bare, executed=False)
+    _write_book(course, peer, executed=True)
+    (peer / cells.ANSWERS).write_text(json.dumps(cells.answers()))
+
+
+def _write_book(course: Path, book: Path, *, executed: bool) -> None:
     settings = load_settings(course)
     for name in ("derivations", "report"):
         shutil.copytree(course / name, book / name)
@@ -41,12 +47,11 @@ def write_quarto_book(course: Path, book: Path, *, executed: bool) -> Path:
     with importing_from(book):
         for page in settings.pages:
             text = _ordinary(templates.get_template(page.name).render())
-            heading, _, body = text.partition("\n")
+            heading, body = re.match(r"(?s)((?:---\n.*?\n---\s*)?[^\n]*)(.*)", text).groups()
             imports = IMPORTS if "{python}" in body else ""
             macros = macro_definitions(settings.macros)
             (book / page.name).write_text(f"{heading}{imports}\n\n{macros}\n{body}\n", "utf-8")
     compileall.compile_dir(book, quiet=1)
-    return book
 
 
 def _cell(name: str, *arguments: object, **options: object) -> str:
@@ -59,8 +64,8 @@ def _cell(name: str, *arguments: object, **options: object) -> str:
 
 
 def _ordinary(text: str) -> str:
-    """Without the two things that Quarto has no form for."""
-    text = re.sub(r"@der-[\w-]*\w", "the derivation", text)
+    """Without the things that Quarto has no form for."""
+    text = re.sub(r"@der-[\w-]*\w", "the derivation", cells.without_colours(text))
     return re.sub(
         r"(?ms)^```\{\.derivation.*?\n(.*?)^```",
         lambda block: "$$\\begin{aligned}\n" + re.sub("%.*\n", "", block[1]) + "\\end{aligned}$$",
