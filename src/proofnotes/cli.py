@@ -1,5 +1,6 @@
 """The command line. Each command imports its own work, so that `--help` is instant."""
 
+import io
 import signal
 import sys
 from collections.abc import Iterator
@@ -147,6 +148,8 @@ def check(
 def _reporting() -> Iterator[None]:
     # Being told to stop then unwinds as Ctrl-C does, so that scratch files are removed.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    if isinstance(sys.stdout, io.TextIOWrapper):  # its encoding may lack a λ
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         yield
     except BrokenPipeError:

@@ -76,6 +76,11 @@ def test_new_writes_nothing_where_a_file_is_in_the_way(tmp_path, name):
     assert contents(tmp_path) == {name: b"mine"}
 
 
+def test_an_output_that_has_no_accents_is_no_crash(tmp_path):
+    done = proofnotes("new", "été", cwd=tmp_path, PYTHONIOENCODING="ascii")
+    assert done.returncode == 0 and "Started a course" in done.stdout
+
+
 def test_new_keeps_the_files_beside_it(tmp_path):
     write(tmp_path, {".gitignore": "mine"})
     assert run("new", tmp_path).exit_code == 0
@@ -106,7 +111,9 @@ def test_a_quarto_website_adopts_proofnotes_a_page_at_a_time(small, toolchain):
     }
     refused = run("build", write(small, files))
     assert refused.exit_code == 2 and GUARD in refused.output
-    edit(small / "_quarto.yml", "  type: website\n", f"{refused.output.splitlines()[-1][2:]}\n")
+    edit(small / "_quarto.yml", "  type:", f"{refused.output.splitlines()[-1][2:]}\n  type:")
+    assert "in place of any `type:`" in run("build", small).output
+    edit(small / "_quarto.yml", "  type: website\n", "")
     assert run("build", small).exit_code == 0
     site = contents(small / "docs")
     assert b"multiply out" in site["index.html"] and site["CNAME"] == b"mine"

@@ -1,10 +1,12 @@
 """What goes wrong in a course, or to a build, is explained and does no harm."""
 
 import errno
+import shutil
 import signal
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -149,3 +151,19 @@ def test_spawned_workers_give_the_same_results(small, monkeypatch):
     forked = verify(small)
     monkeypatch.setenv("PROOFNOTES_START_METHOD", "spawn")
     assert verify(write(small, {"derivations/sums.py": f"{SQUARE}\n"})) == forked
+
+
+def test_a_module_named_like_a_test_is_checked_unless_it_is_one(small):
+    write(small, {"derivations/test_sums.py": "import pytest\n1 / 0"})
+    verify(small)
+    with pytest.raises(ProofnotesError, match=r"test_statistic\.py:9: this step is wrong"):
+        verify(write(small, {"derivations/test_statistic.py": SQUARE.replace("2*x", "3*x")}))
+
+
+def test_nothing_rendered_on_a_full_disk_is_trusted(small, without_quarto, monkeypatch, capsys):
+    with monkeypatch.context() as patch, pytest.raises(SetupError, match=r"(?s)No space.*TMPDIR"):
+        patch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=4096))
+        build(small)
+    capsys.readouterr()
+    build(small)
+    assert "Rendering (1 to do)" in capsys.readouterr().err

@@ -103,3 +103,10 @@ def _publish_in_a_child(folder, step, fault):
         publish(NEW, folder)
     finally:
         os._exit(next(count) > step)
+
+
+def test_a_mount_point_is_refused_with_a_way_out(site, monkeypatch):
+    monkeypatch.setattr(os.path, "ismount", lambda path: path == site)
+    with pytest.raises(SetupError, match="a folder inside it"):
+        publish(NEW, site)
+    assert published(site) == OLD | THEIRS

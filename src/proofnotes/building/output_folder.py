@@ -33,6 +33,11 @@ def publish(files: Files, folder: Path) -> None:
         return
     others = [name for name in _entries(folder) if name not in ours and name not in same]
     _require_room(files, others, folder)
+    if folder.is_dir() and (os.path.ismount(folder) or not os.access(folder.parent, os.W_OK)):
+        raise SetupError(
+            f"A build replaces the output folder whole, and {folder} cannot be moved. Set "
+            "`project: output-dir:` in _quarto.yml to a folder inside it."
+        )
     try:
         fresh.mkdir(parents=True)
         for name in (*others, *same):

@@ -1,6 +1,8 @@
 """Runs the render jobs that are not cached, on every core."""
 
+import errno
 import math
+import os
 import shutil
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
@@ -18,6 +20,8 @@ from proofnotes.publishing.jobs import Files, Job, merged
 from proofnotes.publishing.manuscript.faults import FAULTS
 from proofnotes.publishing.pages.filling import raise_all
 from proofnotes.publishing.toolchain import Toolchain
+
+LEAST_FREE_BYTES = 20_000_000
 
 
 @dataclass
@@ -54,7 +58,7 @@ class Renderer:
                     continue
                 for (job, key), files in zip(batches.pop(future), future.result(), strict=True):
                     self.outputs[job.name] = files
-                    # A fault may have come from a full disk, so it is never remembered.
+                    # A fault may have come from the machine, so it is never remembered.
                     if not any(name.startswith(FAULTS) for name in files):
                         self.cache.put(key, files)
                     advance(job.name)
@@ -105,6 +109,10 @@ def _run_batch(jobs: list[Job], scratch: Path, toolchain: Toolchain) -> list[Fil
         path = path_below(folder, name)
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content)
-    outputs: list[Files] = [dict(files) for files in jobs[0].run(jobs, folder, toolchain)]
-    shutil.rmtree(folder, ignore_errors=True)
-    return outputs
+    try:
+        return [dict(files) for files in jobs[0].run(jobs, folder, toolchain)]
+    finally:
+        # On a full disk the programs fail in odd ways, and what they did write may be cut short.
+        if shutil.disk_usage(folder).free < LEAST_FREE_BYTES:
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), str(scratch.parent))
+        shutil.rmtree(folder, ignore_errors=True)

@@ -1,5 +1,6 @@
 """A course's `_quarto.yml`, checked: an ordinary book or website, plus the `proofnotes:` key."""
 
+import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -21,7 +22,8 @@ SOURCES = ("derivations", "report", "templates", ".proofnotes", ".git")
 # No such program exists. Quarto stops on it and prints its name, whatever is on the PATH.
 GUARD = "Run proofnotes build, not quarto render"
 GUARD_ADVICE = (
-    f"A bare `quarto render` would publish unfilled templates, so stop it in {SETTINGS_FILE}:\n"
+    "A bare `quarto render` would publish unfilled templates. To stop it, put this line in "
+    f"{SETTINGS_FILE}, in place of any `type:` under `project:`.\n"
     f"  project:\n    pre-render: '\"{GUARD}\"'"
 )
 
@@ -83,7 +85,7 @@ def load_settings(root: Path) -> Settings:
         output_dir=output_dir,
         instructor_dir=instructor_dir,
         authors=_authors(file.get((kind, "author")) or file.get(("author",))),
-        is_guarded=GUARD in str(file.get(("project", "pre-render"))),
+        is_guarded=_is_guarded(file),
         formats=_formats(file),
         paper=_option(file, ("proofnotes", "paper"), ("a4", "letter")),
         solutions=_option(file, ("proofnotes", "solutions"), SOLUTIONS),
@@ -111,10 +113,14 @@ def merged(base: Any, extra: Any) -> Any:
 
 def _read_with_metadata(root: Path) -> YamlFile:
     if not (root / SETTINGS_FILE).is_file():
-        raise SetupError(
-            f"{root} is not a course: it has no {SETTINGS_FILE}. Start one with `proofnotes new`."
-        )
+        raise SetupError(f"{root} is not a course: it has no {SETTINGS_FILE}. {_way_in(root)}")
     file = read_yaml(root / SETTINGS_FILE, SETTINGS_FILE)
+    if "profile" in file.data or os.environ.get("QUARTO_PROFILE"):
+        raise file.error(
+            ("profile",),
+            "Quarto's profiles are not supported. Remove `profile:` and unset QUARTO_PROFILE. To "
+            "keep a profile's settings, list its file under `metadata-files:`.",
+        )
     data = dict(file.data)
     for name in map(str, as_list(data.pop("metadata-files", None))):
         if not (root / name).is_file():
@@ -123,10 +129,23 @@ def _read_with_metadata(root: Path) -> YamlFile:
     return YamlFile(file.name, data, file.lines)
 
 
+def _way_in(folder: Path) -> str:
+    if (folder / "_quarto.yaml").is_file():
+        return "Rename _quarto.yaml to that."
+    if course := next((each for each in folder.parents if (each / SETTINGS_FILE).is_file()), None):
+        return f"Did you mean {course}?"
+    return "Start one with `proofnotes new`."
+
+
 def _kind(file: YamlFile) -> Literal["book", "website"]:
-    implied = "website" if "website" in file.data and "book" not in file.data else "book"
+    implied = "book" if "book" in file.data else "website"
     keys = ("project", "type")
     return file.choice(keys, file.get(keys, implied), ("book", "website"))
+
+
+def _is_guarded(file: YamlFile) -> bool:
+    """Given a type, Quarto misses a book's templates, or empties the site, before it stops."""
+    return GUARD in str(file.get(("project", "pre-render"))) and not file.get(("project", "type"))
 
 
 def _output_folder(root: Path, file: YamlFile, keys: Keys, default: str) -> Path:

@@ -84,7 +84,9 @@ def read_yaml(path: Path, name: str) -> YamlFile:
         data = loader.construct_document(node) if node else {}
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise SetupError(f"This is not valid YAML: {error.problem}.", Source(name, line)) from None
+        advice = " Indent with spaces, not tabs." if "'\\t'" in str(error.problem) else ""
+        message = f"This is not valid YAML: {error.problem}.{advice}"
+        raise SetupError(message, Source(name, line)) from None
     except (yaml.YAMLError, RecursionError):
         raise SetupError("This is not YAML that we can read.", Source(name, 1)) from None
     if not isinstance(data, dict):
@@ -104,6 +106,8 @@ def _lines(root: yaml.Node | None, name: str) -> dict[Keys, int]:
             return
         for key, marked, child in children:
             source = Source(name, marked.start_mark.line + 1)
+            if any(map(_has_false_space, (marked, child))):
+                raise SetupError("YAML needs a plain space in place of a no-break space.", source)
             if (*keys, key) in lines:
                 raise SetupError(f"`{key}` is already set on line {lines[*keys, key]}.", source)
             if len(lines) > MOST_VALUES:
@@ -113,3 +117,9 @@ def _lines(root: yaml.Node | None, name: str) -> dict[Keys, int]:
 
     visit(root, ())
     return lines
+
+
+def _has_false_space(node: yaml.Node) -> bool:
+    """In an indent or after a key, as in settings that were copied from a web page."""
+    is_bare = isinstance(node, yaml.ScalarNode) and not node.style
+    return is_bare and bool(re.match("([\\w-]+:)?\N{NO-BREAK SPACE}", node.value))
