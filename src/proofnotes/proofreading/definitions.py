@@ -20,7 +20,6 @@ from proofnotes.formulas.latex.sketch import (
 from proofnotes.formulas.tree import Node
 from proofnotes.formulas.walk import children, descendants, map_children
 
-MOST_REWRITINGS = 40
 DEEPEST_UNFOLDING = 4
 _TWO = tree.number(2)
 _INDICES = frozenset("ijkt")
@@ -50,6 +49,10 @@ class Definition:
     def is_value(self) -> bool:
         """A number for one example, such as n = 10, which says little of formulas in n."""
         return not self.declared and not names_in(self.body)
+
+    @property
+    def is_alias(self) -> bool:
+        return bool(name_of(self.head) and name_of(self.body))
 
 
 Definitions = Mapping[Hashable, tuple[Definition, ...]]
@@ -111,7 +114,7 @@ def written_out(node: Node, definition: Definition, fixed: Collection[str] = ())
     is_fixed = name_of(node.base if isinstance(node, tree.Pow) else node) in fixed
     if not is_fixed and (value := _value_of(node, definition)) is not None:
         return value
-    if isinstance(node, tree.Probability | Subscripted):
+    if isinstance(node, tree.Probability | Subscripted | tree.Variable | tree.Number):
         return node
     changed = map_children(node, lambda part: written_out(part, definition, fixed))
     return replace(changed, head=node.head) if isinstance(node, Use) else changed  # type: ignore[call-arg]
@@ -172,7 +175,8 @@ def _put_in(link: tree.Link, definition: Definition, fixed: Collection[str]) -> 
 
     try:
         changed = replace(link, left=in_side(link.left), right=in_side(link.right))
-        require_tractable(changed)
+        if changed != link:
+            require_tractable(changed)
     except FormulaError:
         return link
     return changed
@@ -202,7 +206,7 @@ def rewritings(
             for definition in step:
                 changed, before = _put_in(changed, definition, fixed), changed
                 applied += (definition,) * (changed != before)
-            if changed not in seen and len(seen) <= MOST_REWRITINGS:
+            if changed not in seen:
                 seen.add(changed)
                 waiting.append((changed, applied))
                 yield changed, applied
@@ -211,7 +215,13 @@ def rewritings(
 def _may_use(definition: Definition, link: tree.Link, used: tuple[Definition, ...]) -> bool:
     # Prose after a display often restates its result, which is no evidence for it.
     restates = definition.later and definition.head in (link.left, link.right)
-    return not restates and all(each.key != definition.key for each in used)
+    # Two names side by side are distinct, whatever special case has made them equal.
+    merges = definition.is_alias and not definition.declared
+    merges = merges and any(
+        {definition.head, definition.body} <= set(descendants(side))
+        for side in (link.left, link.right)
+    )
+    return not (restates or merges) and all(each.key != definition.key for each in used)
 
 
 def unfolded(

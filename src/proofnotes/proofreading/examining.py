@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache
-from itertools import chain, islice
+from itertools import chain, filterfalse, islice
 
 from proofnotes.checker.judge import check
 from proofnotes.checker.verdict import Evidence, Refutation, Status, Verdict
@@ -24,9 +24,11 @@ from proofnotes.proofreading.claims.balance import may_balance
 from proofnotes.proofreading.claims.opaque import UNCERTAIN
 from proofnotes.proofreading.claims.posing import Posed, Poser, is_made_up_size
 from proofnotes.proofreading.claims.showing import show
+from proofnotes.proofreading.claims.thinness import ordinary_point
 from proofnotes.proofreading.definitions import Definition, rewritings, unfolded
 from proofnotes.proofreading.findings import Outcome, undecided
 
+MOST_REWRITINGS = 24
 MOST_CHECKS_BY_DEFINITIONS = 4
 
 
@@ -39,11 +41,7 @@ class Trial:
     def outcome(self, choices: Choices) -> Outcome:
         verdict = self.verdict
         status = Status.TESTED if self.posed.sampled and verdict.status.passes else verdict.status
-        cited = [
-            f"{show(each.head)} = {show(each.body)}"
-            + (f" (line {each.source.line})" if each.source else "")
-            for each in self.used
-        ]
+        cited = map(_cited, self.used)
         refutation = verdict.evidence.refutation
         return Outcome(
             status,
@@ -111,8 +109,9 @@ class Examiner:
             self.definitions[mean.key] = (mean, *self.definitions.get(mean.key, ()))
         fixed = self.poser.fixed_names(link)
         failed: list[Trial] = []
+        most = MOST_REWRITINGS // 4 if only_by_definitions else MOST_REWRITINGS
         as_written = None if only_by_definitions else self._best(link, ())
-        for trial in chain([as_written], self._by_definitions(link, fixed)):
+        for trial in chain([as_written], self._by_definitions(link, fixed, most)):
             if trial and trial.verdict.status.passes:
                 return Examination(trial.outcome(self.choices))
             failed += filter(None, [trial])
@@ -121,6 +120,8 @@ class Examiner:
         full_link, used = unfolded(link, self.definitions, fixed, values=False)
         in_full = self._best(full_link, used) if used else as_written
         if in_full and in_full.verdict.status.passes:
+            if special := next(filterfalse(self._is_general, used), None):
+                return Examination(undecided(f"it holds given {_cited(special)}, but not without"))
             return Examination(in_full.outcome(self.choices))
         trials = [*failed, *filter(None, [in_full])]
         trusted = [each for each in trials if all(map(self._is_trusted, each.used))]
@@ -137,6 +138,11 @@ class Examiner:
         trial = self._best(full_link, used) if any(each.is_value for each in used) else None
         return trial is not None and trial.verdict.status.passes
 
+    @staticmethod
+    def _is_general(definition: Definition) -> bool:
+        """A passing remark such as "if a = b" is a special case, in which a slip may vanish."""
+        return definition.declared or not definition.is_alias
+
     def _is_trusted(self, definition: Definition) -> bool:
         """Whether a failure with this definition put in is the step's fault, and not our choice."""
         if definition.declared or definition.source is None:
@@ -149,11 +155,11 @@ class Examiner:
         general = not definition.is_value and not isinstance(definition.head, UNCERTAIN)
         return general and not definition.later and rivals == {definition.source}
 
-    def _by_definitions(self, link: tree.Link, fixed: set[str]) -> Iterator[Trial]:
+    def _by_definitions(self, link: tree.Link, fixed: set[str], most: int) -> Iterator[Trial]:
         """Only rewritings after which both sides have the same symbols are worth a check."""
         trials = (
             self._best(rewritten, used, balanced_only=True)
-            for rewritten, used in rewritings(link, self.definitions, fixed)
+            for rewritten, used in islice(rewritings(link, self.definitions, fixed), most)
             if may_balance(rewritten)
         )
         return islice(filter(None, trials), MOST_CHECKS_BY_DEFINITIONS)
@@ -165,7 +171,8 @@ class Examiner:
         trials: list[Trial] = []
         try:
             for posed in self.poser.pose(link):
-                if balanced_only and posed.lone_symbols and not posed.is_all_probability:
+                unbalanced = balanced_only and posed.lone_symbols and not posed.is_all_probability
+                if unbalanced or (trials and posed.is_beyond_probability):
                     continue
                 trials.append(self._trial(posed, used))
                 if trials[-1].verdict.status.passes:
@@ -177,6 +184,10 @@ class Examiner:
     def _trial(self, posed: Posed, used: tuple[Definition, ...]) -> Trial:
         claim = posed.claim
         verdict = verdict_on(claim, posed.setting)
+        probe = ordinary_point(posed) if verdict.status.passes else None
+        if probe and verdict_on(*probe).status is not Status.REFUTED:
+            thin = "both sides are defined only at special values, such as two being equal"
+            return Trial(posed, Verdict(Status.UNDECIDED, Evidence(obstacle=thin)), used)
         if (
             verdict.status is Status.REFUTED
             and isinstance(claim, tree.Relation)
@@ -190,6 +201,11 @@ class Examiner:
                 conditions = (*posed.conditions, "to the printed precision")
                 return Trial(replace(posed, conditions=conditions), loosely, used)
         return Trial(posed, verdict, used)
+
+
+def _cited(definition: Definition) -> str:
+    where = f" (line {definition.source.line})" if definition.source else ""
+    return f"{show(definition.head)} = {show(definition.body)}{where}"
 
 
 def _weight(trial: Trial) -> tuple[bool, ...]:

@@ -7,7 +7,7 @@ from proofnotes.checker.verdict import Status
 from proofnotes.errors import FormulaError
 from proofnotes.formulas import tree
 from proofnotes.formulas.latex.choices import Choices, TooManyReadings, readings
-from proofnotes.formulas.latex.sketch import name_of, names_in
+from proofnotes.formulas.latex.sketch import Use, name_of, names_in
 from proofnotes.proofreading import guards
 from proofnotes.proofreading.cases import Case, Place
 from proofnotes.proofreading.examining import Examination, Examiner, Trial
@@ -164,6 +164,10 @@ def _confirmation(usual: list[tuple[Examination, Choices]]) -> Outcome:
 
 
 def _is_condition(link: tree.Link) -> bool:
-    """An inequality between names and numbers, such as 0 < p."""
-    plain = all(name_of(side) or not names_in(side) for side in (link.left, link.right))
-    return isinstance(link, tree.Relation) and link.sign != "=" and plain and bool(names_in(link))
+    """Such as 0 < p, 0 ≤ f(x) or a b ≠ 0, which taking names as positive would merely assume."""
+    if not isinstance(link, tree.Relation) or link.sign == "=" or not names_in(link):
+        return False
+    return link.sign == "!=" or all(
+        name_of(side) or isinstance(side, Use) or not names_in(side)
+        for side in (link.left, link.right)
+    )

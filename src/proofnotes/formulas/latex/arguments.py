@@ -24,7 +24,8 @@ def read_arguments(grammar: Grammar, items: Items) -> tuple[tuple[Node, ...], tu
     """The arguments before the first bar or semicolon, and those after it."""
     before, *after = split(items, _BARS)
     given = tuple(node for part in after if part for node in _listed(grammar, part))
-    return _listed(grammar, before), given
+    stray_comma = after and before and before[-1].sign == ","
+    return _listed(grammar, before[:-1] if stray_comma else before), given
 
 
 def _listed(grammar: Grammar, items: Items) -> tuple[Node, ...]:

@@ -59,7 +59,9 @@ def _ranged(grammar: Grammar, cursor: Cursor, operator: type[tree.Ranged]) -> Pr
         lower = grammar.expression(below)
     elif not signs:
         indices = split(below, ",") if below else []
-    elif signs in (["="], [r"\geq"]) and not has(parts[1], ","):
+    elif (signs == ["="] and not has(parts[1], ",")) or (
+        signs == [r"\geq"] and not has(below or (), (",", "_"))
+    ):
         indices, lower = split(parts[0], ","), grammar.expression(parts[1])
         upper = upper or (tree.INFINITY if signs != ["="] else None)
     elif signs == [r"\leq"] * 2 and upper is None and not has(parts[1], ","):

@@ -14,7 +14,7 @@ from proofnotes.formulas.latex.sizes import fit_sizes, resized
 from proofnotes.formulas.latex.sketch import Subscripted, Use, name_of
 from proofnotes.formulas.shapes import SCALAR, shape_of
 from proofnotes.formulas.tree import Node, Variable
-from proofnotes.formulas.walk import descendants, free_variables, map_children
+from proofnotes.formulas.walk import descendants, free_variables, is_family, map_children
 
 CONSTANTS = {
     "e": tree.Constant("e"),
@@ -88,6 +88,10 @@ class _Settler:
                     return tree.Call("exp", (self.visit(exponent, bound),))
             case tree.Binder():
                 return self._binder(node, bound)
+            case tree.Indexed(base):
+                parts = descendants(self.visit(base, bound))
+                if not any(_is_matrix(part) or is_family(part) for part in parts):
+                    raise FormulaError("a bracket with a subscript, as in (x)_k, holds no vector")
         return map_children(node, lambda child: self.visit(child, bound))
 
     def _name(self, name: str, bound: Mapping[str, Variable]) -> Node:

@@ -148,9 +148,8 @@ def _with_squares_as_names(node: Node) -> Node:
                 if isinstance(part, tree.Pow) and name_of(part.base) == root:
                     halved = tree.Pow(square, tree.Div(part.exponent, _TWO))
                     return square if part.exponent == _TWO else halved
-                if isinstance(part, tree.Binder | tree.Derivative) and root == name_of(
-                    getattr(part, "by", None) or part.variable
-                ):  # type: ignore[union-attr]
+                by = [part.by] if isinstance(part, tree.Derivative) else _variables_of(part)
+                if root in map(name_of, by):
                     raise FormulaError(f"both {root} and its square are variables")
                 return tree.Call("sqrt", (square,)) if name_of(part) == root else None
 
@@ -178,8 +177,8 @@ def _with_dependence(node: Node) -> Node:
             return replace(
                 map_children(part, lambda each: replace_parts(each, applied)), head=part.head
             )
-        if isinstance(part, tree.Binder) and name_of(part.variable) in arguments:
-            raise FormulaError(f"{show(part.variable)} is both a function and a variable")
+        if any(name_of(each) in arguments for each in _variables_of(part)):
+            raise FormulaError("one name is both a function and a variable")
         return Use(named(name), tuple(arguments[name])) if name and name in arguments else None
 
     node = replace_parts(node, applied) if arguments else node
@@ -191,6 +190,12 @@ def _with_dependence(node: Node) -> Node:
                     f"it does not say how {show(part.body)} depends on {show(part.by)}"
                 )
     return node
+
+
+def _variables_of(node: Node) -> list[Node]:
+    """Those that a sum, an optimiser, a proportionality or the like is taken in."""
+    named_ones = [getattr(node, field, None) for field in ("variable", "index")]
+    return [*filter(None, named_ones), *getattr(node, "variables", ())]
 
 
 def _family(node: Node) -> str | None:

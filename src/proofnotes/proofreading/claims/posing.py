@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import permutations
 
 import sympy
 
@@ -72,6 +73,21 @@ class Posed:
             set(free_variables(side)) - set(self.setting.graph.variables) for side in sides
         ]
         return constants[0] == constants[1]
+
+    @property
+    def is_beyond_probability(self) -> bool:
+        """Whether it sets probabilities equal to a formula in constants that they never mention."""
+        if (
+            self.setting.graph is None
+            or self.setting.given
+            or type(self.claim) is not tree.Relation
+        ):
+            return False
+        return any(
+            not any(isinstance(part, UNCERTAIN) for part in descendants(plain))
+            and not set(free_variables(plain)) <= set(free_variables(other))
+            for plain, other in permutations((self.claim.left, self.claim.right))
+        )
 
 
 def is_made_up_size(symbol: object) -> bool:
@@ -162,7 +178,9 @@ class Poser:
                 yield replace(posed, inexact="it depends on an objective that has no formula here")
 
     def fixed_names(self, link: tree.Link) -> set[str]:
-        """The variables of a proportionality, which no definition may replace."""
+        """The variables of a proportionality or an optimum, which no definition may replace."""
+        if isinstance(link, tree.SameOptimiser | tree.Optimiser | tree.Expansion):
+            return {link.variable.symbol.name}
         if not isinstance(link, tree.Proportional | tree.UpToConstant):
             return set()
         found, stated = varying.candidates(

@@ -1,6 +1,7 @@
 """Finds the random variables of a link, so that it can be checked by the rules of probability."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
@@ -115,9 +116,11 @@ class _Finder:
         self.unusable: set[Node] = set()
         parts = list(descendants(claim))
         self.summed = {name_of(part.variable) for part in parts if isinstance(part, tree.Binder)}
-        items = (
+        items = dict.fromkeys(
             each for part in parts if isinstance(part, tree.Probability) for each in children(part)
         )
+        values = Counter(each.right for each in items if isinstance(each, tree.Relation))
+        self.shared = {value for value, count in values.items() if count > 1}
         self.random = {
             name_of(each.right if isinstance(each, tree.Relation) else each) for each in items
         }
@@ -171,6 +174,9 @@ class _Finder:
         if isinstance(item, Subscripted) and item.base in self.plates:
             return False
         subject = item.right if isinstance(item, tree.Relation) and item.sign == "=" else item
+        # In p(1, 0) the places tell the variables apart; in p(X = k) p(Y = k), k is not one.
+        if not names_in(item) or (name_of(subject) in self.summed and subject in self.shared):
+            return True
         names = set(unbound_names(item))
         return bool(names & indices or (names & self.summed) - {name_of(subject)})
 
@@ -221,6 +227,13 @@ def _random_in_moments(claim: Node, chain: Sequence[Node], declarations: Declara
     alone = {name_of(each) for moment in moments for each in moment.operands}
     declared, constant = declarations.with_role("random"), declarations.with_role("constant")
     has_capitals = any(re.match(_CAPITAL, name) for name in names_in(*moments))
+    # A mean of nothing but constants would hardly be written, unless they stand outside it too.
+    unseen = {
+        name
+        for moment in moments
+        if not any(_RANDOM_NAME.match(each) for each in names_in(*moment.operands))
+        for name in set(names_in(*moment.operands)) - outside
+    }
     found = []
     for part in (
         each for moment in moments for operand in moment.operands for each in _leaves(operand)
@@ -229,7 +242,7 @@ def _random_in_moments(claim: Node, chain: Sequence[Node], declarations: Declara
         bound = isinstance(part, Subscripted) and not set(names_in(*part.indices)) <= set(
             unbound_names(claim)
         )
-        by_place = name in alone if has_capitals else name not in outside
+        by_place = name in alone or name in unseen if has_capitals else name not in outside
         usual = _RANDOM_NAME.match(name) or by_place or (name in alone and len(outside & alone) > 1)
         if family in declared or (
             usual and not declared and family not in constant and name not in ("e", r"\pi")

@@ -48,7 +48,14 @@ _TEX = {
     "finish": r"\\end\{document\}",
     **_SHARED,
 }
-_CLOSINGS = {"$$": "$$", r"\\[": r"\\]", r"\[": r"\]", r"\(": r"\)", "<!--": "-->", r"\iffalse": r"\fi"}
+_CLOSINGS = {
+    "$$": "$$",
+    r"\\[": r"\\]",
+    r"\[": r"\]",
+    r"\(": r"\)",
+    "<!--": "-->",
+    r"\iffalse": r"\fi",
+}
 _CHECK = re.compile(r"\s*check:(.*)", re.DOTALL)
 _COMMENT_WITHIN = re.compile(r"<!--(.{0,2000}?)-->|\\.|%+(.*?)$", re.DOTALL | re.MULTILINE)
 _INLINE_END = {
