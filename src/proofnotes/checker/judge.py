@@ -93,7 +93,9 @@ def _judged(claim: Node, setting: Setting) -> Verdict:
     search = Search(claim, setting)
     if search.evidence.refutation:
         return Verdict(Status.REFUTED, search.evidence)
-    if search.evidence.points and (rules := _proof(claim, setting)) is not None:
+    if not search.evidence.points:
+        _proof(tree.Truth(True), setting)  # the rules see contradictions that the search does not
+    elif (rules := _proof(claim, setting)) is not None:
         return Verdict(Status.PROVED, replace(search.evidence, obstacle=None), rules)
     evidence = search.scrutinise()
     if evidence.refutation:

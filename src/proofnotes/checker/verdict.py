@@ -55,8 +55,9 @@ class Evidence:
     """What a counterexample search found.
 
     `points` counts the points at which the claim was seen to hold, to `digits` digits (None where
-    all arithmetic was exact). `estimated` says that an error bound was an estimate on which two
-    methods agreed. `obstacle` says why the points do not amount to a test, and what would help.
+    exact arithmetic or disjoint error bounds decided each). `estimated` says that an error bound
+    was an estimate on which two methods agreed. `obstacle` says why the points do not amount to a
+    test, and what would help.
     """
 
     points: int = 0
@@ -68,7 +69,7 @@ class Evidence:
 
 @dataclass(frozen=True)
 class Verdict:
-    """`rules` names the proof rules used."""
+    """`rules` names the proof rules used. `str` gives the verdict in plain words."""
 
     status: Status
     evidence: Evidence
@@ -78,3 +79,41 @@ class Verdict:
     def counterexample(self) -> Mapping[sympy.Basic, sympy.Basic] | None:
         refutation = self.evidence.refutation
         return None if refutation is None else refutation.values
+
+    @property
+    def summary(self) -> str:
+        """What the verdict rests on, in a sentence or two."""
+        searched = f"found no counterexample {_searched(self.evidence)}."
+        match self.status:
+            case Status.PROVED:
+                rules = ", ".join(self.rules) or "both sides being the same"
+                return f"Proved by: {rules}. A search {searched}"
+            case Status.TESTED:
+                return f"Not proved, but a search {searched}"
+            case Status.REFUTED if self.evidence.estimated:
+                return "Refuted by two numerical methods that agree."
+            case Status.REFUTED:
+                return "Refuted by a counterexample."
+        return f"Undecided: {self.evidence.obstacle}"
+
+    def __str__(self) -> str:
+        found = self.evidence.refutation
+        if found is None:
+            return self.summary
+        points = [
+            ", ".join(f"{name} = {' '.join(str(value).split())}" for name, value in point.items())
+            for point in (found.values, found.other_values)
+            if point
+        ]
+        rows = [self.summary, *[f"At {'; and at '.join(points)}:"] * bool(points)]
+        rows += [f"  left side:  {found.left}", f"  right side: {found.right}"]
+        return "\n".join(rows + [f"Likely slip: {found.slip}"] * bool(found.slip))
+
+
+def _searched(evidence: Evidence) -> str:
+    text = f"at {evidence.points} point{'s' * (evidence.points != 1)}"
+    if evidence.digits is not None:
+        text += f", to {evidence.digits} digits"
+    if evidence.estimated:
+        return f"{text} (estimated by two methods that agree)"
+    return text if evidence.digits else f"{text}, each decided exactly"

@@ -63,16 +63,28 @@ def _atom(expr: sympy.Basic) -> Node | None:
         size = tree.Number(Fraction(typed), typed)
         return tree.Neg(size) if expr < 0 else size
     if isinstance(expr, sympy.Symbol | sympy.MatrixSymbol | sympy.IndexedBase):
-        return Variable(expr)
+        return Variable(_real(expr))
     if isinstance(expr, sympy.Idx):
         return Variable(sympy.Symbol(str(expr.label), integer=True))
     if isinstance(expr, sympy.Indexed):
         return tree.Indexed(Variable(expr.base), _all(expr.indices))
+    if expr is sympy.zoo or expr is sympy.nan:  # what SymPy makes of 1/0 and 0/0
+        return tree.Div(tree.number(int(expr is sympy.zoo)), tree.number(0))
     if expr is sympy.S.NegativeInfinity:
         return tree.Neg(tree.INFINITY)
     if expr.is_Atom and expr in _CONSTANT_NAMES:
         return tree.Constant(_CONSTANT_NAMES[expr])  # type: ignore[arg-type]
     return None
+
+
+def _real(symbol: sympy.Basic) -> sympy.Basic:
+    """A symbol of no declared kind is taken to be real. One of another kind must not be."""
+    known = {} if isinstance(symbol, sympy.MatrixSymbol) else symbol.assumptions0
+    if known.get("commutative") is False:
+        raise UnsupportedError(f"{symbol} does not commute: make it a MatrixSymbol")
+    if known.get("real") is False or (known.get("complex") and not known.get("real")):
+        raise UnsupportedError(f"{symbol} is not real, and only real numbers are supported")
+    return symbol
 
 
 def _matrix(expr: sympy.Basic) -> Node | None:
@@ -131,7 +143,10 @@ def _calculus(expr: sympy.Basic) -> Node | None:
         body = from_sympy(expr.function)
         for symbol, *limits in expr.limits:
             if len(limits) != 2:
-                raise UnsupportedError(f"an indefinite integral in {symbol}: give both limits")
+                raise UnsupportedError(
+                    f"an indefinite integral in {symbol} is not supported: "
+                    "give both limits, or differentiate both sides"
+                )
             body = _RANGED_NODES[type(expr)](body, _variable(symbol), *_all(tuple(limits)))
         return body
     if isinstance(expr, sympy.Limit):
@@ -142,7 +157,9 @@ def _calculus(expr: sympy.Basic) -> Node | None:
         for symbol, order in expr.variable_count:
             by = from_sympy(symbol)
             if not (isinstance(by, Variable | tree.Indexed) and sympy.S(order).is_Integer):
-                raise UnsupportedError(f"a derivative of order {order} by {symbol}")
+                raise UnsupportedError(
+                    f"a derivative of order {order} by {symbol} is not supported"
+                )
             body = tree.Derivative(body, by, int(order))
         return body
     if isinstance(expr, sympy.Subs):
@@ -158,6 +175,8 @@ def _statement(expr: sympy.Basic) -> Node | None:
         return tree.Truth(bool(expr))
     if type(expr) in _SIGNS:
         left, right = _all(expr.args)
+        if isinstance(left, tree.Statement) or isinstance(right, tree.Statement):
+            raise UnsupportedError(f"{expr} compares statements: write Equivalent(a, b)")
         return tree.Relation(left, right, _SIGNS[type(expr)])  # type: ignore[arg-type]
     if isinstance(expr, sympy.And):
         return tree.And(_all(expr.args))

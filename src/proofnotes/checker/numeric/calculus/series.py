@@ -11,12 +11,20 @@ from proofnotes.checker.numeric.arithmetic.failures import Diverges, Unknown, Un
 from proofnotes.checker.numeric.arithmetic.scalars import ONE, Real, widened
 from proofnotes.checker.numeric.calculus.asymptotics import confirmed, expand, settles, tail_sign
 from proofnotes.checker.numeric.calculus.extrapolation import agreed, euler, levin
-from proofnotes.checker.numeric.calculus.quadrature import FINE, Chart, Estimate, integrate
+from proofnotes.checker.numeric.calculus.quadrature import (
+    FINE,
+    THOROUGH,
+    Accuracy,
+    Chart,
+    Estimate,
+    integrate,
+)
 from proofnotes.checker.numeric.calculus.roots import Function
 
 MOST_TERMS = 8192
 MARGIN = 48  # the terms at each end of a long sum that are always added one by one
 _NEGLIGIBLE = 2.0**-80
+_SURGE = 2**60
 _DIFFERENCES = 16
 
 
@@ -49,6 +57,7 @@ class _Terms:
     def __init__(self, term: Function, dear: bool) -> None:
         self.term, self.dear = term, dear
         self.values: list[arb] = []
+        self.surges = False
 
     def first(self, count: int) -> list[arb]:
         self.values += [arb(self.term(fmpq(k))) for k in range(len(self.values), count)]
@@ -61,13 +70,16 @@ class _Terms:
         tail, negligible = sum(map(abs, values[-4:])) * count, size * _NEGLIGIBLE
         if not tail <= negligible:
             return None
-        for doubling in range(1, 3 if self.dear else 12):
-            index = (count << doubling) + doubling
-            tail += abs(arb(self.term(fmpq(index)))) * index
+        indices = [(count << k) + k for k in range(1, 3 if self.dear else 12)]
+        samples = [abs(arb(self.term(fmpq(index)))) * index for index in indices]
+        if any(later > earlier * _SURGE > 0 for earlier, later in pairwise(samples)):
+            self.surges = True  # a far peak may lie between the samples
+            return None
+        tail += sum(samples)
         return Estimate(widened(sum(values), tail), size) if tail <= negligible else None
 
-    def with_integrated_tail(self, count: int) -> arb:
-        return self.head(count) + integrate(self.term, Chart(fmpq(count), None), (), FINE).value
+    def with_integrated_tail(self, count: int, aim: Accuracy = FINE) -> arb:
+        return self.head(count) + integrate(self.term, Chart(fmpq(count), None), (), aim).value
 
     def head(self, count: int) -> arb:
         """By Gregory's formula, all of the sum but the integral from `count` on."""
@@ -117,8 +129,9 @@ def infinite_sum(
             if count >= beyond:
                 if found := terms.summed(count):
                     return (thorough and terms.summed(count * (2 if dear else 8))) or found
-                if count >= 128 and (found := _accelerated(terms, count, summable)):
-                    return found
+                may_leap = count >= 128 and not terms.surges
+                if may_leap and (found := _accelerated(terms, count, summable)):
+                    return (thorough and not dear and _sharpened(terms, count, found)) or found
             count += count // 2 if count < 128 else count
     failure = Unsettled if summable else Unknown
     raise failure("a series converges too slowly to be summed, if at all")
@@ -134,3 +147,11 @@ def _accelerated(terms: _Terms, count: int, summable: bool) -> Estimate | None:
     size = sum(map(abs, terms.first(count)))
     value = agreed(methods, 0, 1e-12)
     return None if value is None else Estimate(value, size)
+
+
+def _sharpened(terms: _Terms, count: int, rough: Estimate) -> Estimate | None:
+    cuts = (3 * count, 4 * count)
+    methods = [partial(terms.with_integrated_tail, cut, THOROUGH) for cut in cuts]
+    methods += [partial(euler, terms.first(cut)) for cut in cuts]
+    value = agreed(methods, 0, 1e-28)
+    return None if value is None or not value.overlaps(rough.value) else Estimate(value, rough.size)

@@ -4,7 +4,9 @@ It goes where chance does not: far out, through the whole numbers one by one, to
 narrow peaks, and to many more digits.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import product
 
 import sympy
 from flint import fmpq
@@ -12,6 +14,7 @@ from flint import fmpq
 from proofnotes.checker.numeric.arithmetic.scalars import TEN
 from proofnotes.checker.numeric.claims.survey import DEEP_BITS, USUAL_WORK, Survey
 from proofnotes.checker.numeric.claims.trial import Comparison
+from proofnotes.checker.numeric.evaluation.derivatives import Index
 from proofnotes.checker.numeric.evaluation.scope import Name
 from proofnotes.checker.numeric.evaluation.structure import (
     Kind,
@@ -20,30 +23,42 @@ from proofnotes.checker.numeric.evaluation.structure import (
     has_matrices,
     outlines,
 )
-from proofnotes.checker.numeric.sampling.conditions import Condition
+from proofnotes.checker.numeric.sampling.conditions import Condition, names_in
 from proofnotes.checker.numeric.sampling.moods import Mood
-from proofnotes.checker.numeric.sampling.points import Point
+from proofnotes.checker.numeric.sampling.points import Domain, Point, Table
 from proofnotes.formulas import tree
 from proofnotes.formulas.tree import Node, Variable
 from proofnotes.formulas.walk import descendants
 
-_LONGEST_RUN = 130
+_LONGEST_RUN = 1000
+_HAIR = fmpq(1, 1000)
 _SIZES = [fmpq(size) for size in (6, 8, 13, 21)]
 _FAR = [fmpq(300), fmpq(1000), fmpq(3000), *(TEN**k for k in (4, 5, 6, 9, 12, 20, 50, 100))]
 _FAR_IF_ESTIMATED = [fmpq(60), fmpq(300)]
 _MOODS = [Mood.SIMPLE, Mood.TIED, Mood.EDGE, Mood.MIXED, Mood.MIXED] * 12
-_QUADRATURE_BITS = 384
+_PATTERN_SIZE = fmpq(13)
+_PATTERNS: list[Callable[[Index], int]] = [
+    lambda at: int(len(set(at)) == 1),  # all ones, or the identity
+    lambda at: 1 if sum(at) % 2 else -1,
+    lambda at: 1000 * (set(at) == {1}),
+    sum,
+]
+_MOST_SLOPES = 6
+_ESTIMATE_BITS = 384
 _DEEPEST_BITS = 1 << 16
 # Arb gives these to 20,000 digits in milliseconds. Others can take minutes.
 _QUICK = {"exp", "log", "sqrt", "sin", "cos", "tanh", "sinh", "cosh", "atan", "Abs", "Max", "Min"}
 
 
 def scrutinise(survey: Survey) -> None:
+    for mood in (Mood.SIMPLE, Mood.SIMPLE, Mood.MIXED)[: 1 if survey.trial.space.gentle else 3]:
+        survey.aim_at_guards(mood)
     _visit_all(survey, _summits(survey), USUAL_WORK // 2)
     numbers = [name for name in survey.trial.space.roles if isinstance(name, sympy.Symbol)]
     for name in numbers:
         for values in _sweeps(survey, name):
             _sweep(survey, name, values, USUAL_WORK // (3 * len(numbers)))
+    _visit_all(survey, _patterns(survey), USUAL_WORK // 2)
     if survey.trial.space.roles:
         _visit_all(survey, (survey.trial.sampler.draw(mood) for mood in _MOODS), USUAL_WORK // 3)
     if isinstance(survey.trial, Comparison):
@@ -82,29 +97,57 @@ def _sweeps(survey: Survey, name: Name) -> Iterator[list[fmpq]]:
         runs = [[*map(fmpq, range(_LONGEST_RUN))], far]
     else:
         near = [*marks, *(1 / mark for mark in marks if mark)]
+        near += [mark * (1 + step) for mark in marks for step in (_HAIR, -_HAIR)]
         runs = [[each for x in far for each in (x, 1 / x)]]
     for run in (*runs, [x for x in near if not space.gentle or 1 <= abs(x) * far[-1] < 10**5]):
         yield [x * way for x in run for way in (1, -1)]
 
 
+def _patterns(survey: Survey) -> Iterator[Point | None]:
+    """Long runs of data, and large matrices, with a shape that chance never draws."""
+    sampler, roles = survey.trial.sampler, survey.trial.space.roles
+    tables = [name for name in roles if isinstance(name, sympy.IndexedBase | sympy.MatrixSymbol)]
+    is_free = not sampler.rules and not any(roles[name].domain.test for name in tables)
+    if not (tables and is_free and survey.trial.is_rigorous) or survey.trial.space.gentle:
+        return
+    sizes = {name: _PATTERN_SIZE for name, role in roles.items() if role.is_size}
+    for pattern in _PATTERNS:
+        fixed = {name: Table(partial(_member, pattern, roles[name].domain)) for name in tables}
+        yield sampler.draw(Mood.HIGH, 1, sizes | fixed)
+
+
+def _member(pattern: Callable[[Index], int], domain: Domain, _: Table, index: Index) -> fmpq:
+    value = fmpq(pattern(index))
+    return value if domain.allows(value) else (domain.sign or 1) * (abs(value) + 1)
+
+
 def _summits(survey: Survey) -> Iterator[Point | None]:
     """At the centre of each peak, and where the gap of an inequality is stationary."""
     trial = survey.trial
-    claim, zeros = trial.claim, list[Node]()
-    for name, role in trial.space.roles.items():
-        if trial.space.gentle or role.domain.integer or not isinstance(name, sympy.Symbol):
-            continue
-        variable = Variable(name)
-        if isinstance(claim, tree.Relation) and claim.sign != "=" and not has_matrices(claim):
-            zeros += [tree.Derivative(difference(claim.left, claim.right), variable)] * 2
-        zeros += [
-            tree.Derivative(each.node, variable, (degree(each.node, variable) or 1) - 1)
-            for each in outlines(claim, variable)[:6]
-            if each.kind is Kind.CENTRE and not each.binders_in_use
-        ]
-    for count, node in enumerate(zeros):
-        aim = [Condition(tree.Relation(node, tree.number(0)), trial.scope)]
-        yield trial.sampler.draw((Mood.SIMPLE, Mood.PLAIN)[count % 2], 2, aim=aim)
+    claim, space = trial.claim, trial.space
+    names = [
+        name
+        for name in names_in(claim)
+        if isinstance(name, sympy.Symbol) and not (space.gentle or space.roles[name].domain.integer)
+    ]
+
+    def vanishing(node: Node, name: Name, order: int) -> Condition:
+        slope = tree.Derivative(node, Variable(name), order)
+        return Condition(tree.Relation(slope, tree.number(0)), trial.scope)
+
+    for name in names:
+        for each in outlines(claim, Variable(name))[:_MOST_SLOPES]:
+            if each.kind is Kind.CENTRE and not each.binders_in_use:
+                centre = vanishing(each.node, name, (degree(each.node, Variable(name)) or 1) - 1)
+                yield trial.sampler.draw(Mood.PLAIN, 2, aim=[centre])
+    if isinstance(claim, tree.Relation) and claim.sign != "=" and not has_matrices(claim):
+        slopes = [vanishing(difference(claim.left, claim.right), name, 1) for name in names]
+        for slope, mood in product(slopes, (Mood.SIMPLE, Mood.PLAIN)):
+            yield trial.sampler.draw(mood, 2, aim=[slope])
+        for start in survey.agreeing[:2] if 1 < len(slopes) <= _MOST_SLOPES else ():
+            trial.meter.restart(USUAL_WORK // 2)
+            flat = space.solved(start, slopes, names)
+            yield flat if flat and space.allows(flat) else None
 
 
 def _add_digits(survey: Survey) -> None:
@@ -113,7 +156,8 @@ def _add_digits(survey: Survey) -> None:
     parts = list(descendants(survey.trial.claim))
     if survey.estimated:
         integrates = any(isinstance(part, tree.Integral | tree.SimplexIntegral) for part in parts)
-        passes = [(_QUADRATURE_BITS if integrates else DEEP_BITS, survey.rounded[:2])]
+        passes = [(_ESTIMATE_BITS, survey.rounded[:2])]
+        passes += [] if integrates else [(DEEP_BITS, survey.rounded[:1])]
     else:
         passes = [(DEEP_BITS, survey.rounded)]
         if not survey.trial.space.gentle and all(map(_is_quick, parts)):

@@ -67,7 +67,7 @@ def _simpler(value: Real, integer: bool) -> Iterator[fmpq]:
 
 
 def _kind(failure: Failure) -> type:
-    return type(failure.undefined)
+    return Misfit if failure.is_misfit else type(failure.undefined)
 
 
 class _Shrinker:
@@ -91,7 +91,8 @@ class _Shrinker:
         with suppress(NoValue):
             failure = self.trial.failure_at(point)
             # Two values that differ explain more than a side with none.
-            if failure and _kind(failure) in (_kind(self.best), type(None), Misfit):
+            alike = (_kind(self.best), *[type(None)] * (not self.best.is_misfit))
+            if failure and (failure.is_misfit or _kind(failure) in alike):
                 return failure if is_genuine(failure, self.trial) else None
         return None
 

@@ -7,7 +7,7 @@ import sympy
 from flint import arb, fmpq
 
 from proofnotes.checker.numeric.arithmetic import matrices
-from proofnotes.checker.numeric.arithmetic.failures import Misfit, NoValue
+from proofnotes.checker.numeric.arithmetic.failures import NoValue
 from proofnotes.checker.numeric.arithmetic.matrices import Value
 from proofnotes.checker.numeric.arithmetic.scalars import ONE, ZERO, Real, divide, simplest_near
 from proofnotes.checker.numeric.claims.survey import USUAL_WORK
@@ -30,8 +30,11 @@ TOUCHING = "the sides are equal here, and the relation does not allow that"
 
 
 def slip_behind(trial: Comparison, failure: Failure) -> str | None:
-    if isinstance(failure.undefined, Misfit) or (failure.slip or "").startswith("the shapes"):
+    if failure.is_misfit:
         return _shapes(trial.claim) or failure.slip or str(failure.undefined)
+    texts = [named(name) for name in trial.space.roles]
+    if twin := next((text for text in texts if texts.count(text) > 1), None):
+        return f"two different symbols are both called {twin}"
     if trial.meter.thorough:  # at the usual precision, the other points would show nothing
         return _nearness(failure)
     trial.meter.restart(USUAL_WORK)
@@ -89,6 +92,9 @@ class _Witness:
         numbers = [name for name in point if isinstance(name, sympy.Symbol)]
         for name in numbers if verdicts and all(verdicts) else ():
             whole = self.trial.space.roles[name].domain.integer
+            marks = self.trial.sampler.dice.landmarks
+            if whole and abs(point[name]) > 10 and abs(point[name]) not in marks:
+                continue  # such a number is seldom the only one
             steps = (1, -1, 2) if whole else (_HAIR, -_HAIR)
             near = [self._holds({**point, name: point[name] + step}) for step in steps]
             if True in near and False not in near:
@@ -163,6 +169,8 @@ class _Witness:
         size = _tidied(abs(ratio))
         if size == 1:
             return "a flipped sign" if ratio < 0 else None
+        if abs(size - 1) * 1000 < 1:
+            return None
         if len(seen) < 3 and not (type(size) is fmpq and size.height_bits() < 5):
             return None
         factor = f"off by a factor of {worded(size if size > 1 else 1 / size)}"

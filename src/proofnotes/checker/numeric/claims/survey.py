@@ -73,14 +73,21 @@ class Survey:
                 break
             if stage != "opening" and spent > 3 * USUAL_WORK and count >= FEWEST_POINTS:
                 break
-            point = self.trial.sampler.draw(
-                mood, 3 if aim.conditions else 8, aim.fixed, aim.conditions
-            )
-            if point is not None:
-                self.drawn += 1
-                self.visit(point, mood is _PLAIN and not aim.conditions, aim.is_pole)
+            self._try(mood, aim)
             if self.failure:
                 break
+
+    def aim_at_guards(self, mood: Mood) -> None:
+        for aim in self._aims():
+            if not self.failure:
+                self._try(mood, aim)
+
+    def _try(self, mood: Mood, aim: _Aim) -> None:
+        attempts = 3 if aim.conditions else 8
+        point = self.trial.sampler.draw(mood, attempts, aim.fixed, aim.conditions)
+        if point is not None:
+            self.drawn += 1
+            self.visit(point, mood is _PLAIN and not aim.conditions, aim.is_pole)
 
     def _is_hopeless(self) -> bool:
         repeats = self.drawn - len(self.agreeing) - len(self.unknown) - self.undefined
@@ -118,12 +125,11 @@ class Survey:
 
     def visit(self, point: Point, is_plain: bool = False, is_pole: bool = False) -> None:
         trial, meter = self.trial, self.trial.meter
-        key = tuple(
-            self.drawn if isinstance(point[n], Table) else str(point[n]) for n in trial.space.roles
-        )
-        if key in self._seen:
-            return
-        self._seen.add(key)
+        if not any(isinstance(value, Table) for value in point.values()):
+            key = tuple(str(point[name]) for name in trial.space.roles)
+            if key in self._seen:
+                return
+            self._seen.add(key)
         meter.restart(WORK_PER_POINT if is_plain else WORK_PER_POINT // 4)
         before = meter.work
         trial.at_pole = is_pole and not is_exact(point) and not trial.space.gentle

@@ -8,6 +8,7 @@ from typing import TypeVar
 from proofnotes.checker.numeric.arithmetic.failures import (
     Diverges,
     Imprecise,
+    Misfit,
     NoValue,
     Undefined,
     Unknown,
@@ -42,6 +43,11 @@ class Failure:
     @property
     def undefined(self) -> Undefined | None:
         return next((side for side in (self.left, self.right) if isinstance(side, Undefined)), None)
+
+    @property
+    def is_misfit(self) -> bool:
+        """Whether shapes do not fit, within a side or between the two."""
+        return isinstance(self.undefined, Misfit) or (self.slip or "").startswith("the shapes")
 
 
 class Failed(Exception):

@@ -33,6 +33,7 @@ from proofnotes.formulas.walk import free_variables
 
 _MOST_BUMPS = 12
 _MOST_STAIRS = 100
+_MOST_STEPS = 200  # of about a radian each, in a scan for the zeros of a wave
 
 
 def _is_finite_loop(binder: tree.Binder, variable: Variable) -> bool:
@@ -149,6 +150,9 @@ def _following(function: Function, root: Real) -> Scalar:
 def _grid(marks: Landmarks, lower: End, upper: End) -> list[fmpq]:
     if lower is not None and upper is not None:
         spread = [lower + (upper - lower) * share for share in UNIT_GRID]
+        turns = float(max(marks.frequencies, key=float, default=0) * (upper - lower))
+        steps = int(min(turns, _MOST_STEPS))
+        spread += [lower + (upper - lower) * fmpq(3 * k + 1, 3 * steps + 1) for k in range(steps)]
     else:
         spread = [step + (lower or upper or 0) for step in LINE_GRID]
     known = [*marks.centres, *map(standard_part, marks.breaks)]

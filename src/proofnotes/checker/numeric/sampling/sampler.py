@@ -87,10 +87,12 @@ class Sampler:
             return sorted(names, key=lambda name: not roles[name].is_size)
         aimed = frozenset().union(*(each.names for each in aim))
 
-        def rank(name: Name) -> tuple[bool, bool, bool]:
+        def rank(name: Name) -> tuple[bool, bool, int]:
             is_number = isinstance(name, sympy.Symbol)
             role = roles[name]
-            return not role.is_size, not (is_number and role.domain.integer), name in aimed
+            # What comes last is solved for, and a number is the easiest to solve for.
+            lateness = (name in aimed) * (1 + is_number)
+            return not role.is_size, not (is_number and role.domain.integer), lateness
 
         return sorted(names, key=rank)
 
