@@ -36,6 +36,7 @@ from .deriving.moves import rescale as rescale
 from .deriving.moves import round_to as round_to
 from .deriving.moves import simplify as simplify
 from .deriving.moves import solve_for as solve_for
+from .deriving.moves import split_means as split_means
 from .deriving.moves import split_sums as split_sums
 from .deriving.moves import substitute as substitute
 from .deriving.moves import take_limit as take_limit

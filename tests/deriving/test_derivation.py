@@ -12,29 +12,19 @@ from proofnotes import (
     ProofnotesError,
     Status,
     Uniform,
-    derivation,
     differentiate,
     drop_terms,
     integrate,
     use_model,
 )
 from proofnotes.errors import ContradictionError
+from tests.deriving.writing import derived, failure
 
 N = sympy.Symbol("N", integer=True, positive=True)
 m = sympy.Symbol("m", integer=True, nonnegative=True)
 a, b = sympy.symbols("a b", positive=True)
 x, lam = sympy.symbols("x lambda", real=True)
 COIN = Model({lam: Beta(a, b), m: Binomial(N, lam)})
-
-
-def derived(write, **options):
-    return derivation("A test", **options)(write)
-
-
-def failure(write, **options):
-    with pytest.raises(ProofnotesError) as caught:
-        derived(write, **options).require()
-    return str(caught.value)
 
 
 def rows(write, **options):

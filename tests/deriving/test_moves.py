@@ -5,13 +5,15 @@ from scipy import integrate as quadrature
 from scipy import stats
 
 import proofnotes as pn
-from proofnotes import at, derivation
+from proofnotes import at
 from proofnotes.deriving import distributions
+from tests.deriving.writing import checked
 
 N, J, K = sympy.symbols("N J K", integer=True, positive=True)
 i, k = sympy.symbols("i k", integer=True)
 a, b, v, rate = sympy.symbols("a b v r", positive=True)
 x, mu = sympy.symbols("x mu", real=True)
+g = sympy.Function("g")
 X, w, y = (
     sympy.MatrixSymbol("X", N, J),
     sympy.MatrixSymbol("w", J, 1),
@@ -19,12 +21,6 @@ X, w, y = (
 )
 theta, alpha = sympy.IndexedBase("theta", positive=True), sympy.IndexedBase("alpha", positive=True)
 n = sympy.IndexedBase("n", integer=True, nonnegative=True)
-
-
-def checked(write, **options):
-    derived = derivation("A test", **options)(write)
-    derived.require()
-    return derived
 
 
 @pytest.mark.parametrize(
@@ -53,6 +49,27 @@ def checked(write, **options):
         ("x**2 = a", pn.solve_for(x), "x = -sqrt(a) or x = sqrt(a)"),
         ("b**2 = a", pn.solve_for(b), "b = sqrt(a)"),
         ("exp(x) = a", pn.take_logs, "x = log(a)"),
+        ("sqrt(x + 2) = x", pn.solve_for(x), "x = 2"),
+        ("x + mu = a and x - mu = b", pn.solve_for(x, mu), "x = (a + b)/2 and μ = (a - b)/2"),
+        ("a/sqrt(v) <= b", pn.solve_for(v), "v ≥ a²/b²"),
+        ("Derivative(a*log(b) - b, b) = 0", pn.solve_for(b), "b = a"),
+        ("sin(x)**2 + cos(x)**2", pn.simplify, "1"),
+        ("det(Matrix([[a, b], [v, x]]))", pn.simplify, "a·x - b·v"),
+        ("X.T*(y - X*w)", pn.expand, "Xᵀ·y - Xᵀ·X·w"),
+        ("log(Poisson(a).density(N))", pn.expand_logs, "N·log(a) - log(N!) - a"),
+        ("E[2*x + 3]", pn.split_means, "2·E[x] + 3"),
+        ("sin(x)", pn.taylor(x, 0, 4), "x - x^3/6"),
+        ("log(a)", pn.taylor(a, 1, 3), "(a - 1) - (1/2)·(a - 1)²"),
+        ("Derivative(y.T*X*w, X)", pn.differentiate, "y·wᵀ"),
+        ("Derivative(g(x**2), x)", pn.differentiate, "2·x·(d/du g(u)) at u=x²"),
+        ("Sum(k*Binomial(N, 1/3).density(k), (k, 0, N))", pn.add_up, "N/3"),
+        ("Sum(k**2*Poisson(a).density(k), (k, 0, oo))", pn.add_up, "a·(a + 1)"),
+        ("Sum((a/(a + 1))**(2*k), (k, 0, oo))", pn.add_up, "(a + 1)²/(2·a + 1)"),
+        (
+            "Integral(log(x)*Gamma(a, b).density(x), (x, 0, oo))",
+            pn.integrate,
+            "polygamma(0, a) - log(b)",
+        ),
         ("pi/100", pn.round_to(3), "0.0314"),
     ],
 )

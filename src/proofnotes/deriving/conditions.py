@@ -12,7 +12,7 @@ from proofnotes.formulas.printing.names import name_latex, name_spoken, name_tex
 from proofnotes.formulas.tree import Node, Variable
 from proofnotes.formulas.walk import descendants, free_variables, is_family, unfold
 
-_NAMES = Variable | tree.Indexed | tree.Apply
+_NAMES = Variable | tree.Indexed | tree.Apply | tree.Sum
 _TURNED: dict[str, tree.Comparison] = {">": "<", ">=": "<="}
 _SIGNS: dict[str, tree.Comparison] = {
     "positive": ">",
@@ -60,30 +60,40 @@ def ascending(condition: Node) -> tree.Relation | None:
 
 def printed_conditions(conditions: Iterable[Node]) -> tuple[Printed, ...]:
     """0 < m and m < N become 0 < m < N."""
-    groups: list[list[Node]] = []
-    distinct = single_conditions(conditions)
-    strict = [each for each in map(ascending, distinct) if each and each.sign == "<"]
+    return tuple(map(printed, _chained(single_conditions(conditions))))
+
+
+def _chained(conditions: Sequence[Node]) -> list[Node]:
+    strict = [each for each in map(ascending, conditions) if each and each.sign == "<"]
     implied = {replace(each, sign="<=") for each in strict}
-    for condition in (each for each in distinct if ascending(each) not in implied):
+    groups: list[list[Node]] = []
+    for condition in (each for each in conditions if ascending(each) not in implied):
         if not any(_extend(group, condition) for group in groups):
             groups.append([condition])
-    return tuple(
-        printed(_symbol_first(group[0]) if len(group) == 1 else tree.And(tuple(group)))
-        for group in groups
-    )
+    return [formula for group in groups for formula in _written(group)]
+
+
+def _written(group: list[Node]) -> list[Node]:
+    first = group[0]
+    if isinstance(first, tree.ForAll):
+        bodies = single_conditions(each.body for each in group if isinstance(each, tree.ForAll))
+        return [replace(first, body=body) for body in _chained(bodies)]
+    return [_symbol_first(first) if len(group) == 1 else tree.And(tuple(group))]
 
 
 def _symbol_first(condition: Node) -> Node:
     """0 < x becomes x > 0."""
     match condition:
-        case tree.ForAll(body):
-            return replace(condition, body=_symbol_first(body))
         case tree.Relation(tree.Number() as number, right, "<" | "<=" as sign):
             return tree.Relation(right, number, ">" if sign == "<" else ">=")
     return condition
 
 
 def _extend(group: list[Node], condition: Node) -> bool:
+    if isinstance(condition, tree.ForAll) and isinstance(group[0], tree.ForAll):
+        if has_same_range := replace(condition, body=group[0].body) == group[0]:
+            group.append(condition)
+        return has_same_range
     new, first, last = ascending(condition), ascending(group[0]), ascending(group[-1])
     if not (new and first and last) or len(group) > 1:
         return False

@@ -13,7 +13,7 @@ from proofnotes.deriving.definitions import definitions_in
 from proofnotes.deriving.desk import visible_names
 from proofnotes.deriving.failures import describe_failure
 from proofnotes.deriving.model import Model
-from proofnotes.deriving.notebook import as_markdown
+from proofnotes.deriving.notebook import as_markdown, as_text
 from proofnotes.deriving.records import DerivationRecord
 from proofnotes.deriving.results import Origin, members, stamped
 from proofnotes.deriving.sheet import Sheet
@@ -160,7 +160,13 @@ class Derived(Generic[Result]):
             used.require()
 
     def _repr_markdown_(self) -> str:
-        return as_markdown(self.record())
+        record, used = self.record(), list(self.uses)
+        for each in used:
+            used += [other for other in each.uses if other not in used]
+        return as_markdown(record, [each.record() for each in used])
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(as_text(self.record()))
 
     def __repr__(self) -> str:
         return f"<derivation {self.name}: {self.title}>"

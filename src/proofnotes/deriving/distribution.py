@@ -56,6 +56,9 @@ class Distribution:
             )
         return self.parameters[names.index(name)]
 
+    def _repr_latex_(self) -> str:
+        return self.name()._repr_latex_()
+
     def with_parameters(self, parameters: tuple[Node, ...]) -> Self:
         return type(self)(*parameters)
 

@@ -1,6 +1,7 @@
 """Moves, for `d.apply(move, reason)`. Each computes a line, which is checked like any other."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
@@ -16,6 +17,7 @@ from proofnotes.deriving.computing.derivatives import derivative
 from proofnotes.deriving.computing.integrals import integral_value
 from proofnotes.deriving.computing.kernels import log_terms
 from proofnotes.deriving.computing.limits import limit_value, taylor_polynomial
+from proofnotes.deriving.computing.means import means_split
 from proofnotes.deriving.computing.quadratics import distributed, gathered
 from proofnotes.deriving.computing.solving import solved
 from proofnotes.deriving.computing.sums import sum_value
@@ -103,6 +105,8 @@ def by_sympy(
 
     def rewrite(node: Node, desk: Desk) -> Node:
         def in_arguments(part: Node) -> Node | None:
+            if isinstance(part, tree.Moment):
+                return replace(part, operands=tuple(rewrite(each, desk) for each in part.operands))
             is_call = isinstance(part, tree.Named)
             return map_children(part, lambda arg: _evaluated(arg, desk)) if is_call else None
 
@@ -154,6 +158,8 @@ expand = by_sympy(
 expand_logs = _rewriting(_logs_expanded, tidies=True)
 split_sums = by_sympy(algebra.sums_split)
 collect_powers = by_sympy(algebra.powers_collected)
+
+split_means = _rewriting(means_split, tidies=True)
 
 differentiate = _each(tree.Derivative, derivative)
 integrate = _each(tree.Integral | tree.SimplexIntegral, integral_value)

@@ -106,6 +106,8 @@ def _ordered_terms(terms: Iterable[Node], habits: Habits) -> list[Node]:
 
 
 def _constants_in_front(node: tree.Sum | tree.Integral, habits: Habits) -> Node:
+    if isinstance(node.body, tree.Add):
+        return node
     parts = _Quotient(habits).of(node.body)
     inside = _Quotient(habits, matrices=parts.matrices)
     for outer, inner in ((parts.above, inside.above), (parts.below, inside.below)):

@@ -30,6 +30,12 @@ class Node:
 
         return to_sympy(self)
 
+    def _repr_latex_(self) -> str:
+        """Jupyter's hook."""
+        from proofnotes.formulas.printing import printed
+
+        return rf"$\displaystyle {printed(self).latex}$"
+
     # Arithmetic on results keeps their written form.
 
     def __add__(self, other: object) -> Node:

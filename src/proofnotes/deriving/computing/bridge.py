@@ -35,8 +35,9 @@ class Bridge:
         return to_sympy(replace_parts(node, self._hide))
 
     def take_back(self, value: sympy.Basic) -> Node:
-        value = value.replace(_is_inner_derivative, _with_plain_variable)
-        return tidy(replace_parts(from_sympy(value), self._restore), self._habits)
+        node = from_sympy(value.replace(_is_by_function, _at_function))
+        node = replace_parts(node, _with_plain_variable)
+        return tidy(replace_parts(node, self._restore), self._habits)
 
     def _hide(self, node: Node) -> Node | None:
         if isinstance(node, tree.Named) and self._opening & set(free_variables(node)):
@@ -67,19 +68,24 @@ class Bridge:
         return None
 
 
-def _is_inner_derivative(part: sympy.Basic) -> bool:
-    """SymPy writes f'(g(x)) as a derivative by g(x), or by a nameless symbol."""
-    if isinstance(part, sympy.Subs):
-        return part.variables[0].is_Dummy or part.variables[0].name.startswith("xi_")
+def _is_by_function(part: sympy.Basic) -> bool:
+    """SymPy writes f'(g(x)) as a derivative by g(x)."""
     return isinstance(part, sympy.Derivative) and part.variables[0].is_Function
 
 
-def _with_plain_variable(part: sympy.Subs | sympy.Derivative) -> sympy.Expr:
-    inner = part.variables[0]
-    taken = {each.name for each in part.free_symbols}
-    plain = sympy.Symbol(next(name for name in "uvstz" if name not in taken), real=True)
-    body, point = (part.expr, part.point[0]) if isinstance(part, sympy.Subs) else (part, inner)
-    return sympy.Subs(body.xreplace({inner: plain}), plain, point)
+def _at_function(part: sympy.Derivative) -> sympy.Expr:
+    inner, nameless = part.variables[0], sympy.Dummy()
+    return sympy.Subs(part.xreplace({inner: nameless}), nameless, inner)
+
+
+def _with_plain_variable(node: Node) -> Node | None:
+    """A letter for the variable that SymPy made up for a derivative at a point."""
+    if not (isinstance(node, tree.At) and node.variable.symbol.is_Dummy):
+        return None
+    taken = {each.symbol.name for each in free_variables(node)}
+    plain = Variable(sympy.Symbol(next(name for name in "uvstz" if name not in taken), real=True))
+    at = tree.At(substitute(node.body, {node.variable: plain}), plain, node.value)
+    return replace_parts(at, _with_plain_variable)
 
 
 def _is_foreign(node: Node) -> bool:

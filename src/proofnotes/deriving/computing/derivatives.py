@@ -11,7 +11,7 @@ from proofnotes.deriving.computing.algebra import (
     shortest,
 )
 from proofnotes.deriving.computing.bridge import Bridge
-from proofnotes.deriving.computing.quadratics import gradient
+from proofnotes.deriving.computing.quadratics import gradient, matrix_gradient
 from proofnotes.deriving.desk import Desk
 from proofnotes.errors import UnsupportedError
 from proofnotes.formulas import tree
@@ -72,7 +72,8 @@ class _ChainRule:
             case tree.Marked(body):
                 return self.slope(body)
         node = self._opened(node)
-        if shape_of(self._by) != SCALAR and (quadratic := self._of_quadratic(node)):
+        is_column = shape_of(self._by) != SCALAR and shape_of(self._by)[1] == 1
+        if is_column and (quadratic := self._of_quadratic(node)):
             return [(ONE, quadratic)]
         match node:
             case tree.Add(terms):  # one by one, so that the terms stay in the author's order
@@ -173,6 +174,10 @@ class _ChainRule:
         raise self._cannot(node)
 
     def _of_inner_product(self, node: Node) -> Slope:
+        if node == tree.Call("det", (self._by,)):
+            return [(node, tree.Call("transpose", (tree.Call("inverse", (self._by,)),)))]
+        if shape_of(self._by)[1] != 1 and (found := matrix_gradient(node, self._variable)):
+            return [(ONE, found)]
         if not (isinstance(self._by, tree.Indexed) and self._is_matrix):
             raise self._cannot(node)
         return [(tree.Indexed(gradient(node, self._variable, self._desk), self._by.indices), ONE)]
@@ -229,4 +234,5 @@ class _ChainRule:
 def _along(weight: Node, direction: Node, desk: Desk) -> list[Node]:
     if weight == ONE:
         return terms_of(direction)
-    return [tidy(tree.Mul((weight, direction)), desk.habits)]
+    parts = [direction] if free_variables(weight) else terms_of(direction)
+    return [tidy(tree.Mul((weight, each)), desk.habits) for each in parts]

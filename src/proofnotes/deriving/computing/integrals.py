@@ -9,7 +9,6 @@ from proofnotes.deriving.computing.algebra import (
     expanded_in,
     log_of,
     logs_expanded,
-    polynomial_part,
     powers_collected,
     simplified,
 )
@@ -33,6 +32,8 @@ from proofnotes.formulas.shapes import SCALAR, shape_of
 from proofnotes.formulas.tree import Node
 from proofnotes.formulas.walk import children, substitute
 
+_LOG, _LOG_REST = sympy.Dummy(), sympy.Dummy()
+_UNEVALUATED = sympy.Function("unevaluated_beta")
 _RANGES = {
     Beta: (0, 1),
     Gamma: (0, sympy.oo),
@@ -95,35 +96,47 @@ def _by_kernels(body: Expr, x: sympy.Symbol, ends: tuple[Expr, Expr]) -> Expr | 
         return None if None in parts else sympy.Add(*parts)
     if (value := _of_kernel(body, x, ends, sympy.S.One)) is not None:
         return value
-    polynomial = polynomial_part(body, x)
-    return _of_kernel(body / polynomial, x, ends, polynomial)
+    weights = sympy.Mul(*(each for each in sympy.Mul.make_args(body) if _is_weight(each, x)))
+    return _of_kernel(body / weights, x, ends, weights)
 
 
-def _of_kernel(
-    kernel: Expr, x: sympy.Symbol, ends: tuple[Expr, Expr], polynomial: Expr
-) -> Expr | None:
+def _in_statistics(expr: Expr, x: sympy.Symbol) -> Expr:
+    return expr.xreplace({sympy.log(x): _LOG, sympy.log(1 - x): _LOG_REST})
+
+
+def _is_weight(factor: Expr, x: sympy.Symbol) -> bool:
+    """A polynomial in x, log x and log(1 - x), whose mean the normaliser gives."""
+    return factor.has(x) and bool(_in_statistics(factor, x).is_polynomial(x, _LOG, _LOG_REST))
+
+
+def _of_kernel(kernel: Expr, x: sympy.Symbol, ends: tuple[Expr, Expr], weight: Expr) -> Expr | None:
+    terms = sympy.Poly(_in_statistics(weight, x), x, _LOG, _LOG_REST, domain="EX").terms()
+    has_logs = [any(powers[at] for powers, _ in terms) for at in (1, 2)]
     for family, parameters in scalar_families(kernel, x):
-        if _RANGES[family] == ends:
-            constant = _constant_of(kernel, x)
-            powers = expanded_in(polynomial, x).items()
-            moments = (
-                weight * _moment(family, sympy.degree(power, x), *parameters)
-                for power, weight in powers
-            )
-            value = sympy.Add(*moments)
-            if family is Normal:  # first the normaliser, which most often cancels
-                centre, spread = parameters
-                area = sympy.sqrt(2 * sympy.pi * spread) * sympy.exp(centre**2 / (2 * spread))
-                return simplified(constant * area) * _by_logs(value)
-            value *= constant
-            return simplified(value) if polynomial != 1 else powers_collected(value)
+        is_known = family is Beta or not (has_logs[1] or (has_logs[0] and family is Normal))
+        if _RANGES[family] != ends or not is_known:
+            continue
+        constant = _constant_of(kernel, x)
+        value = sympy.Add(
+            *(scale * _moment(family, powers, *parameters) for powers, scale in terms)
+        )
+        if family is Normal:  # first the normaliser, which most often cancels
+            centre, spread = parameters
+            area = sympy.sqrt(2 * sympy.pi * spread) * sympy.exp(centre**2 / (2 * spread))
+            return simplified(constant * area) * _by_logs(value)
+        if weight == 1:
+            return powers_collected(constant * value)
+        if value.has(sympy.log, sympy.polygamma):
+            terms = sympy.Add.make_args(sympy.expand_mul(value))
+            return _by_logs(sympy.Add(*(simplified(constant * each) for each in terms)))
+        return simplified(constant * value)
     return None
 
 
 def _by_logs(value: Expr) -> Expr:
     """Simplified, with the logarithms as terms of their own."""
     terms = sympy.Add.make_args(sympy.expand_mul(sympy.expand_multinomial(value)))
-    logs = [each for each in terms if each.has(sympy.log)]
+    logs = [each for each in terms if each.has(sympy.log, sympy.polygamma)]
     return constant_logs_joined(sympy.Add(*logs)) + (
         simplified(sympy.Add(*(each for each in terms if each not in logs)))
     )
@@ -135,12 +148,23 @@ def _constant_of(kernel: Expr, x: sympy.Symbol) -> Expr:
     return constant * sympy.exp(left_over)
 
 
-def _moment(family: type, power: Expr, first: Expr, second: Expr) -> Expr:
-    """The integral of x^power times the family's kernel; for a normal, times its density."""
-    if family is Beta:
-        return sympy.beta(first + power, second, evaluate=False)
+def _moment(family: type, powers: tuple[int, int, int], first: Expr, second: Expr) -> Expr:
+    """The integral of the family's kernel times these powers of x, log x and log(1 - x).
+
+    For a normal, it is that of the density.
+    """
+    power, logs, other_logs = powers
+    s, t = sympy.Dummy(), sympy.Dummy()
     if family is Normal:
-        t = sympy.Dummy()
         return sympy.exp(first * t + second * t**2 / 2).diff(t, power).subs(t, 0)
-    shape = first + power if family is Gamma else first - power
-    return sympy.gamma(shape) / second**shape
+    if family is Beta:
+        total = sympy.beta(first + power + s, second + t, evaluate=False)
+    else:
+        shape = first + power + s if family is Gamma else first - power - s
+        total = sympy.gamma(shape) / second**shape
+    value = total.diff((s, logs), (t, other_logs))
+    return (
+        value.replace(sympy.beta, lambda *ab: _UNEVALUATED(*ab))
+        .subs({s: 0, t: 0})
+        .replace(_UNEVALUATED, lambda *ab: sympy.beta(*ab, evaluate=False))
+    )

@@ -199,6 +199,26 @@ def distributed(node: Node) -> Node:
     return added(terms_of(node)) if isinstance(node, tree.Add) and _has_matrix(node) else node
 
 
+def matrix_gradient(scalar: Node, matrix: Variable) -> Node | None:
+    """Of a trace or an inner product in the matrix and its inverse."""
+    inverse = tree.Call("inverse", (matrix,))
+    is_trace = isinstance(scalar, tree.Call) and scalar.name == "trace"
+    inner = next(children(scalar)) if is_trace else scalar
+    letters = list(children(inner)) if isinstance(inner, tree.Mul) else [inner]
+    identity, terms = tree.Identity(from_sympy(matrix.symbol.rows)), []
+    for at, letter in enumerate(letters):
+        rest = [*letters[at + 1 :], *letters[:at]]
+        if letter == matrix:
+            terms.append(_turned_over(multiplied(rest)) if rest else identity)
+        elif letter == _turned_over(matrix):
+            terms.append(multiplied(rest or [identity]))
+        elif letter == inverse:
+            terms.append(tree.Neg(_turned_over(tree.Mul((inverse, *rest, inverse)))))
+        elif matrix in free_variables(letter):
+            return None
+    return added(terms)
+
+
 def _has_matrix(node: Node) -> bool:
     return any(isinstance(each.symbol, sympy.MatrixSymbol) for each in free_variables(node))
 

@@ -62,6 +62,8 @@ def _by_generating_function(body: Expr, k: sympy.Symbol, lower: Expr, upper: Exp
     ratio, constant = sympy.Mul(*(b**s for b, s in pairs)), sympy.Mul(*powers).subs(k, 0)
     t = sympy.Dummy()
     shifts = [each.args[0] - k for each in weight.atoms(sympy.gamma)]
+    if weight == 1 / (sympy.factorial(k) * sympy.factorial(upper - k)):
+        weight, constant = sympy.binomial(upper, k), constant / sympy.factorial(upper)
     if weight == sympy.binomial(upper, k):
         # Kept as (t + other)^n, so that nothing is divided by 1 - q.
         other = sympy.Mul(*(base for base, slope in pairs if slope == -1))
@@ -82,7 +84,13 @@ def _by_generating_function(body: Expr, k: sympy.Symbol, lower: Expr, upper: Exp
         for _ in range(sympy.degree(power, k)):
             moment = t * moment.diff(t)
         total += coefficient * sympy.powsimp(moment, force=True).subs(t, ratio)
-    return simplified(constant * total)
+    return simplified((constant * total).replace(sympy.Pow, _in_whole_bases))
+
+
+def _in_whole_bases(base: Expr, exponent: Expr) -> Expr:
+    """So that (2/3)^n cancels against 3^n."""
+    is_fraction = base.is_Rational and base > 0
+    return base.p**exponent * base.q**-exponent if is_fraction else base**exponent
 
 
 def _chosen_cases(value: Expr, bridge: Bridge, desk: Desk) -> Expr:
