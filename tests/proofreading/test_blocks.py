@@ -85,6 +85,12 @@ def test_what_a_block_can_say(text):
     assert set(statuses(text)) == {True}
 
 
+def test_a_prime_differentiates_before_the_argument_goes_in():
+    text = "% check: a, x real\nf(x) &= a x \\\\\nf'(a) &= "
+    assert statuses(text + "a") == [None, True]
+    assert statuses(text + "2 a") == [None, False]
+
+
 def test_the_macros_of_the_course_apply():
     assert statuses(r"\half + \half = 1", macros=r"\newcommand{\half}{\frac{1}{2}}") == [True]
 
@@ -99,6 +105,9 @@ def test_the_macros_of_the_course_apply():
         ("% check: x > 0\n2 x \\propto x", 11, "which variable"),
         ("% check: x real\n2 g(x) = g(x) + g(x)", 11, "not declared as a function"),
         ("% check: x real\n|x| = x, \\quad x > 0", 11, "a condition in a"),
+        ("% check: m, r, N > 0; m = r N\n" + r"\lim_{N \to \infty} m/N = 0", 11, "ties them"),
+        (r"\int_0^2 \mathcal{U}(x \mid 0, 1) dx = 2", 10, "keep the range within"),
+        ("% check: x real\n" + r"2 \mathcal{U}(x \mid 0, 1) = 2", 11, "a density here needs"),
         ("% check: skip\n1 = 2", 10, "can only declare"),
         ("% check: define a = 2\na = 2", 10, "can only declare"),
         ("% check: x real", 10, "no lines"),

@@ -8,6 +8,7 @@ from proofnotes.errors import FormulaError, Source
 from proofnotes.formulas.latex.choices import Choices
 from proofnotes.formulas.latex.items import Item, Items, spell, split
 from proofnotes.formulas.latex.macros import Macro
+from proofnotes.formulas.latex.sketch import Use
 from proofnotes.proofreading.cases import read_chain, read_side
 from proofnotes.proofreading.chains import Side
 from proofnotes.proofreading.declarations import Declarer, annotation_items, clauses_of
@@ -45,7 +46,9 @@ class Annotations:
             elif keyword in ("define", "let") or ":=" in clause:
                 self.memory.declarations = declarer.result()
                 items = annotation_items(rest if keyword in ("define", "let") else clause, macros)
-                self.memory.define([self._definition(items, source)])
+                self.memory.define([definition := self._definition(items, source)])
+                if isinstance(definition.head, Use):
+                    declarer.give(definition.head.head, "function")
             else:
                 declarer.add(clause)
         self.memory.declarations = declarer.result()

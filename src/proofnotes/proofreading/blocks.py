@@ -10,8 +10,8 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from proofnotes.deriving import lines
-from proofnotes.deriving.checking import record_line
-from proofnotes.deriving.conditions import declared_kinds, declared_signs, printed_conditions
+from proofnotes.deriving.checking import record_lines
+from proofnotes.deriving.conditions import declared_domains, printed_conditions
 from proofnotes.deriving.records import DerivationRecord, Kind
 from proofnotes.errors import FormulaError, ProofnotesError, Source
 from proofnotes.formulas import tree
@@ -20,7 +20,6 @@ from proofnotes.formulas.latex.macros import USUAL_MACROS, read_definitions
 from proofnotes.formulas.latex.reader import only_reading, read_items
 from proofnotes.formulas.printing import printed
 from proofnotes.formulas.tree import Node
-from proofnotes.formulas.walk import free_variables
 from proofnotes.proofreading.annotations import Annotations
 from proofnotes.proofreading.cases import read_side
 from proofnotes.proofreading.chains import Chain, Side, all_chains
@@ -43,15 +42,15 @@ def read_block(
         raise FormulaError("this derivation has no lines; write rows such as a &= b", source)
     whole = block.whole
     given = written[0].setting.given
-    variables = free_variables(tree.And((*given, *(line.claim for line in written))))
     return DerivationRecord(
         name,
         title,
         source,
-        (*printed_conditions([*given, *declared_signs(variables)]), *declared_kinds(variables)),
-        tuple(map(record_line, written)),
+        printed_conditions(given),
+        record_lines(written),
         result=printed(whole.right) if whole else None,
         statement=printed(whole) if whole else None,
+        domains=declared_domains(tree.And(tuple(line.claim for line in written)), given),
     )
 
 

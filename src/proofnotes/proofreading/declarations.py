@@ -195,9 +195,9 @@ class Declarer:
             named_parts = [split(parts[-1], known.RELATIONS)[0]]
         for node in (each for part in named_parts for each in self._nodes(part)):
             for word in words:
-                self._give(node.head if isinstance(node, Use) else node, word.replace("-", " "))
+                self.give(node.head if isinstance(node, Use) else node, word.replace("-", " "))
 
-    def _give(self, node: Node, word: str) -> None:
+    def give(self, node: Node, word: str) -> None:
         name = "p" if isinstance(node, tree.Probability) else family_of(node)
         if word in PROPERTIES:
             self.conditions.append(tree.Property(PROPERTIES[word], node))  # type: ignore[arg-type]
@@ -267,7 +267,7 @@ class Declarer:
             self.conditions.append(tree.Or(tuple(tree.Relation(node, value) for value in values)))
             return
         if first.text == r"\{":
-            self._give(node, "integer")
+            self.give(node, "integer")
         ends = ((lower, node, first.text in ("(", "(]")), (node, upper, first.text in ("(", "[)")))
         self.conditions += [
             require_tractable(tree.Relation(small, large, "<" if is_open else "<="))
@@ -290,7 +290,7 @@ class Declarer:
             self.shapes[family_of(node)] = sizes[0], sizes[1] if sizes[1:] else tree.number(1)
             return
         for each in words:
-            self._give(node, each)
+            self.give(node, each)
 
 
 def _listed(items: Items) -> list[Items]:

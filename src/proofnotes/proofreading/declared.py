@@ -4,16 +4,18 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import combinations
 
+from proofnotes.deriving.grounds import Grounds
 from proofnotes.errors import FormulaError
 from proofnotes.formulas import tree
 from proofnotes.formulas.latex.settling import settle
 from proofnotes.formulas.latex.sketch import CONSTANT_TERM, Use, name_of, names_in
+from proofnotes.formulas.printing import printed
 from proofnotes.formulas.setting import Graph, Setting
 from proofnotes.formulas.shapes import SCALAR, shape_of
 from proofnotes.formulas.tree import Node, Variable
 from proofnotes.formulas.walk import descendants, free_variables
 from proofnotes.proofreading.claims import varying
-from proofnotes.proofreading.claims.conditions import for_all_members
+from proofnotes.proofreading.claims.conditions import for_all_members, refuse_tied_variables
 from proofnotes.proofreading.claims.densities import definition_of_density
 from proofnotes.proofreading.claims.matrices import declared_forms
 from proofnotes.proofreading.claims.symbols import Symbols
@@ -102,8 +104,17 @@ class DeclaredNames:
         link = self._settled(sketch)
         assert isinstance(link, tree.Link)
         shape_of(link.left), shape_of(link.right)
-        if not isinstance(link, tree.Proportional | tree.UpToConstant):
-            return link
+        if isinstance(link, tree.Proportional | tree.UpToConstant):
+            link = self._with_variables(link, head)
+        refuse_tied_variables(link, self.setting.given)
+        grounds = Grounds(self.setting.given, None)
+        declared = grounds.given
+        grounds.adopt_supports(link, None)
+        if needed := [printed(each).text for each in grounds.given if each not in declared]:
+            raise FormulaError(f'a density here needs {needed[0]}; say so in a "% check:" line')
+        return link
+
+    def _with_variables(self, link: tree.Proportional | tree.UpToConstant, head: Node) -> tree.Link:
         free = {
             varying.plain(self.symbols.names.get(each, "")): each for each in free_variables(link)
         }
@@ -127,11 +138,10 @@ class DeclaredNames:
                     f'{name} is not declared; add a line such as "% check: {name} {kind}"'
                 )
         for part in descendants(node):
-            unlimited = (
-                isinstance(part, tree.Sum | tree.Product | tree.Integral) and part.upper is None
-            )
-            if unlimited and (
-                part.lower or self.symbols.names.get(part.variable) not in self.random
-            ):  # type: ignore[attr-defined]
+            if (
+                isinstance(part, tree.Sum | tree.Product | tree.Integral)
+                and part.upper is None
+                and (part.lower or self.symbols.names.get(part.variable) not in self.random)
+            ):
                 raise FormulaError("a sum, a product or an integral needs both of its limits here")
         return node

@@ -13,6 +13,8 @@ from proofnotes.deriving.checking import counterexample_record
 from proofnotes.errors import ContradictionError, FormulaError, UnsupportedError
 from proofnotes.formulas import tree
 from proofnotes.formulas.latex.choices import Choices
+from proofnotes.formulas.latex.scope import unbound_names
+from proofnotes.formulas.latex.sketch import name_of, names_in
 from proofnotes.formulas.latex.statements import significant_digits
 from proofnotes.formulas.setting import Setting
 from proofnotes.formulas.tree import Node
@@ -111,6 +113,8 @@ class Examiner:
         failed: list[Trial] = []
         most = MOST_REWRITINGS // 4 if only_by_definitions else MOST_REWRITINGS
         as_written = None if only_by_definitions else self._best(link, ())
+        if as_written and as_written.verdict.status.passes and self._hides_dependence(link):
+            as_written = self._best(*unfolded(link, self.definitions, fixed, values=False))
         for trial in chain([as_written], self._by_definitions(link, fixed, most)):
             if trial and trial.verdict.status.passes:
                 return Examination(trial.outcome(self.choices))
@@ -137,6 +141,17 @@ class Examiner:
         )
         trial = self._best(full_link, used) if any(each.is_value for each in used) else None
         return trial is not None and trial.verdict.status.passes
+
+    def _hides_dependence(self, link: tree.Link) -> bool:
+        """After y = x², the derivative of x y by x may not hold y fixed."""
+        for part in descendants(link):
+            if isinstance(part, tree.Derivative | tree.Limit | tree.Integral):
+                varied = name_of(part.by if isinstance(part, tree.Derivative) else part.variable)
+                for key in set(names_in(part.body)) - {varied}:
+                    latest = self.definitions.get(key, ())[:1]
+                    if any(varied in unbound_names(each.body) for each in latest):
+                        return True
+        return False
 
     @staticmethod
     def _is_general(definition: Definition) -> bool:

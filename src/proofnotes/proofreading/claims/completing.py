@@ -77,7 +77,7 @@ class Completer:
         node = map_children(node, lambda part: self._visit(part, outcome))
         match node:
             case Use():
-                return density(node, outcome, self.choices) or node
+                return density(node, outcome, self.choices, bool(self.integrated)) or node
             case tree.Sum(upper=None) | tree.Product(upper=None):
                 return self._with_range(node)
             case sketch.Between():

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 
 import sympy
 
+from proofnotes.deriving.dependence import refuse_hidden_dependence
+from proofnotes.errors import FormulaError
 from proofnotes.formulas import tree
 from proofnotes.formulas.latex.scope import unbound_names
 from proofnotes.formulas.latex.sketch import Subscripted, name_of, named, names_in
@@ -57,6 +59,15 @@ def for_all_members(conditions: Sequence[Node], formulas: Sequence[Node]) -> lis
             condition = tree.ForAll(condition, named(index))
         quantified.append(condition)
     return quantified
+
+
+def refuse_tied_variables(claim: Node, given: Sequence[Node]) -> None:
+    """Given m = rN, nobody reads the limit of m/N in N as 0."""
+    try:
+        refuse_hidden_dependence(claim, given)
+    except FormulaError as error:
+        fault = error.message.partition(". ")[0]  # the advice that follows is for Python
+        raise FormulaError(f"{fault}; make it a definition instead") from None
 
 
 def usual_ranges(claim: Node, declarations: Declarations) -> Iterator[Node]:

@@ -43,8 +43,12 @@ def family_named(use: Use) -> type[Distribution] | None:
     return None
 
 
-def density(use: Use, variable: Node | None, choices: Choices) -> Node | None:
-    """`variable` is the outcome of a density that is written without one."""
+def density(use: Use, variable: Node | None, choices: Choices, integrated: bool) -> Node | None:
+    """`variable` is the outcome of a density that is written without one.
+
+    A uniform density's formula has a value everywhere, so in a chain that is `integrated` its
+    support is written out too.
+    """
     family = family_named(use)
     if family is None or use.primes:
         return None
@@ -60,7 +64,12 @@ def density(use: Use, variable: Node | None, choices: Choices) -> Node | None:
     else:
         values[-1] = _as_ours(family, values[-1], name_of(use.head) or "", choices)
     slots = {f"slot{place}": value for place, value in enumerate(values)}
-    return replace_parts(_formula(family), lambda part: slots.get(name_of(part) or ""))
+    formula = replace_parts(_formula(family), lambda part: slots.get(name_of(part) or ""))
+    if family is not distributions.Uniform or not integrated:
+        return formula
+    point, lower, upper = values
+    inside = tree.And((tree.Relation(lower, point, "<="), tree.Relation(point, upper, "<=")))
+    return tree.Piecewise((formula, tree.number(0)), (inside, tree.Truth(True)))
 
 
 def _as_ours(family: type[Distribution], last: Node, name: str, choices: Choices) -> Node:

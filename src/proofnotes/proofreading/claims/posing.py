@@ -22,6 +22,7 @@ from proofnotes.proofreading.claims.conditions import (
     declared_on,
     described,
     is_covariance,
+    refuse_tied_variables,
     usual_ranges,
 )
 from proofnotes.proofreading.claims.matrices import forms_of, subject
@@ -228,6 +229,8 @@ class Poser:
             raise FormulaError(
                 "the shapes of its sides differ; declare them, as in X \\in R^{n \\times d}"
             )
+        if any(getattr(each, "sign", "") == "=" for each in given):
+            refuse_tied_variables(claim, given)
         free = free_variables(settled)
         implicit = tuple(each for each in free if each.symbol.name in symbols.implicit)
         given += [

@@ -159,7 +159,7 @@ class _Scanner:
             r"<!--.{0,2000}?-->", lambda c: "\n" * c[0].count("\n"), body, flags=re.DOTALL
         )
         if not self.tex:
-            body = re.sub(r"(?m)^[ \t]*>+ (?!&)", "", body) if self._is_quoted(start) else body
+            body = re.sub(r"(?m)^[ \t]*>+ ?", "", body) if self._is_quoted(start) else body
         if re.search(_DEFINER, body):
             yield MacroDefinitions(body, line)
         prose = re.search(r"[^\W\d]{2}", re.sub(r"<!--.{0,2000}?-->|%.*", "", before[-4000:]))
