@@ -154,6 +154,9 @@ def _reporting() -> Iterator[None]:
         yield
     except BrokenPipeError:
         raise
-    except (ProofnotesError, OSError) as error:
+    except ProofnotesError as error:
         print(error, file=sys.stderr)
-        raise typer.Exit(getattr(error, "exit_status", SetupError.exit_status)) from None
+        raise typer.Exit(error.exit_status) from None
+    except OSError as error:
+        print(f"{error.filename}: {error.strerror}." if error.filename else error, file=sys.stderr)
+        raise typer.Exit(SetupError.exit_status) from None
