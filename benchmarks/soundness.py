@@ -22,10 +22,17 @@ from tests.probability import generated as probability
 from tests.probability.models import by_rules_alone
 from tests.proof import generated as scalars
 from tests.proof.evaluator import is_true
-from tests.proof.notation import true_claims, rules
+from tests.proof.notation import rules, true_claims
 
 SHARES = {"scalar": 0.34, "sum": 0.26, "integral": 0.18, "matrix": 0.11, "probability": 0.11}
-COLUMNS = "false", "false, proved", "still true", "still true, proved", "unsettled", "unsettled, proved"
+COLUMNS = (
+    "false",
+    "false, proved",
+    "still true",
+    "still true, proved",
+    "unsettled",
+    "unsettled, proved",
+)
 
 # A mutant's text, the evaluator's opinion of it, and the rules' attempt at it
 Case = tuple[str, Callable[[], bool | None], Callable[[], object]]
@@ -36,7 +43,13 @@ def listed(kind: str) -> list[str]:
     """The tests' textbook claims of this kind that the evaluator can confirm."""
 
     def kind_of(line: str) -> str:
-        return "integral" if "Integral" in line else "sum" if "(i," in line or "(k," in line else "scalar"
+        return (
+            "integral"
+            if "Integral" in line
+            else "sum"
+            if "(i," in line or "(k," in line
+            else "scalar"
+        )
 
     return [line for line in true_claims() if kind_of(line) == kind and is_true(line)]
 
@@ -46,7 +59,10 @@ def draw(kind: str, random: Random) -> Case:
         text = matrices.mutant(matrices.identity(random), random)
         return text, partial(matrices.seems_true, text), partial(proof, text, *matrices.GIVEN)
     if kind == "probability":
-        parents, text = probability.graph(random), probability.mutant(probability.law(random), random)
+        parents, text = (
+            probability.graph(random),
+            probability.mutant(probability.law(random), random),
+        )
         paths = probability.as_paths(parents)
         opinion = partial(probability.is_true, text, parents)
         return f"{text} in {paths}", opinion, partial(by_rules_alone, text, paths)
@@ -77,6 +93,7 @@ def run(kind: str, count: int, seed: int) -> tuple[Counter[str], float]:
         tally.update([truth, f"{truth}, proved"][: 1 + is_proved])
         if is_proved and truth != "still true":
             print(f"{truth}, yet proved: {text}", flush=True)
+    print(f"{kind}: {dict(tally)}", file=sys.stderr, flush=True)
     return tally, slowest
 
 

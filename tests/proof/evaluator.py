@@ -28,9 +28,9 @@ class Unsettled(Exception):
 def is_true(line):
     """False at a counterexample, True where points agree, and None where none could be judged."""
     claim, setting = read(line)
-    random, judged, tried = Random(0), 0, 0
+    judged = tried = 0
     for draw in range(DRAWS):
-        point = _Point(random.random(), on_edges=draw % 3 > 0)
+        point = _Point(draw)
         try:
             if not all(point.meets(each) for each in setting.given):
                 continue
@@ -92,13 +92,16 @@ def _is_allowed(symbol, sign):
 class _Point:
     """Values are drawn when they are first needed."""
 
-    def __init__(self, seed, on_edges):
-        self.random, self.on_edges, self.values = Random(seed), on_edges, {}
+    def __init__(self, draw):
+        self.random, self.values = Random(draw), {}
+        self.on_edges, self.turn = draw % 3 > 0, draw * 2 // 3
 
     def drawn(self, symbol, *indices):
         key = symbol.name, *indices
         while key not in self.values:
-            value = self.random.choice(INTEGERS if symbol.is_integer else REALS)
+            pool = INTEGERS if symbol.is_integer else REALS
+            value = pool[self.turn % len(pool)]  # the first symbol visits each edge in turn
+            self.turn = self.random.choice([0, self.random.randrange(40), self.turn + 1])
             if not (symbol.is_integer or self.on_edges):
                 value += self.random.uniform(-0.2, 0.2)
             if _is_allowed(symbol, (value > 0) - (value < 0)):

@@ -18,7 +18,7 @@ PIECES = {
 LAWS = {
     "scalar": [
         "(R1 + R2)**2 = R1**2 + 2*R1*R2 + R2**2",
-        "(R1**2 - R2**2)/(R1 - R2) = R1 + R2 ; R1 != R2",
+        "(R1**2 - t**2)/(R1 - t) = R1 + t ; R1 != t",
         "R1/G1 + R2/G2 = (R1*G2 + R2*G1)/(G1*G2)",
         "log(G1**R1*G2) = R1*log(G1) + log(G2)",
         "sqrt(R1**2*G1) = abs(R1)*sqrt(G1)",

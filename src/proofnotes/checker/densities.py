@@ -7,16 +7,21 @@ from dataclasses import dataclass, replace
 import networkx
 import sympy
 
+from proofnotes.checker.probability.reducing import density_at, reduced
 from proofnotes.checker.probability.variables import is_probabilistic
 from proofnotes.formulas import tree
 from proofnotes.formulas.setting import Density, Setting
 from proofnotes.formulas.to_sympy import to_sympy
 from proofnotes.formulas.tree import Node, Variable
 from proofnotes.formulas.walk import (
+    descendants,
     free_variables,
+    fresh_variable,
+    is_family,
     map_children,
     replace_parts,
     substitute,
+    unfold,
     written_out,
 )
 
@@ -43,10 +48,15 @@ class _Replacer:
         if not is_probabilistic(node):
             return self._with_limits(node)
         match node:
+            case tree.Probability(outcomes, given) if all(map(_is_event, outcomes)):
+                return self._of_events(outcomes, given) or node
             case tree.Probability(outcomes, given):
                 return self._probability(outcomes, given) or node
             case tree.Moment(name, operands, given):
-                return self._moment(name, tuple(map(self.visit, operands)), given) or node
+                found = self._moment(name, tuple(map(self.visit, operands)), given)
+                if not found and self.by_joint and all(map(self._on_support, given)):
+                    found = reduced(node, self.setting)
+                return found or node
             case tree.Named():
                 return self.visit(written_out(node))
             case tree.Binder():
@@ -110,6 +120,19 @@ class _Replacer:
         joint, evidence = self._marginal((*outcomes, *given)), self._marginal(given)
         return joint and evidence and tree.Div(joint, evidence)
 
+    def _of_events(self, events: tuple[Node, ...], given: tuple[Node, ...]) -> Node | None:
+        """The chance of an event, such as x > 1, is the mean of its indicator."""
+        known = tuple(filter(_is_event, given))
+        values = tuple(each for each in given if each not in known)
+
+        def chance(parts: tuple[Node, ...]) -> Node:
+            test = parts[0] if len(parts) == 1 else tree.And(parts)
+            indicator = tree.Piecewise((tree.number(1), tree.number(0)), (test, tree.Truth(True)))
+            return self.visit(tree.Moment("E", (indicator,), values))
+
+        found = tree.Div(chance(events + known), chance(known)) if known else chance(events)
+        return None if is_probabilistic(found) else found
+
     def _marginal(self, items: tuple[Node, ...]) -> Node | None:
         """The product of the densities of the items and their ancestors, with those summed out."""
         assert self.setting.graph
@@ -138,13 +161,7 @@ class _Replacer:
         if density is None:
             return None
         values = {old: new for old, new in map(self._split, given) if isinstance(old, Variable)}
-        if isinstance(density.variable, Variable):
-            return substitute(density.value, {**values, density.variable: value})
-        slot = Variable(sympy.Dummy())
-        formula = replace_parts(
-            density.value, lambda part: slot if part == density.variable else None
-        )
-        return substitute(formula, {**values, slot: value})
+        return density_at(density, value, values)
 
     def _on_support(self, item: Node) -> bool:
         variable, value = self._split(item)
@@ -179,11 +196,45 @@ class _Replacer:
         unknown = [each for each in free_variables(operand) if each in random and each not in given]
         if len(unknown) != 1 or is_probabilistic(operand):
             return None
-        density = replace(self, off_support=self.off_support - {unknown[0]})._probability(
-            (unknown[0],), given
+        outcome = _sole_member(operand, unknown[0]) if self._is_plate(unknown[0]) else unknown[0]
+        if outcome is None:
+            return None
+        inside = replace(self, off_support=self.off_support - {unknown[0]})
+        density, support = inside._probability((outcome,), given), self._support(outcome)
+        if not (support and density):
+            return None
+        body = tree.Mul((operand, density))
+        if outcome == unknown[0]:
+            return replace(support, body=body)
+        value = _plain_symbol(unknown[0], body)
+        body = replace_parts(unfold(body), lambda part: value if part == outcome else None)
+        return replace(support, body=body, variable=value)
+
+    def _is_plate(self, variable: Variable) -> bool:
+        return is_family(variable) and not (
+            self.setting.graph and variable in self.setting.graph.vectors
         )
-        support = self._support(unknown[0])
-        return support and density and replace(support, body=tree.Mul((operand, density)))
+
+
+def _is_event(item: Node) -> bool:
+    is_value = isinstance(item, tree.Relation) and item.sign == "="
+    return isinstance(item, tree.Statement) and not is_value
+
+
+def _sole_member(operand: Node, plate: Variable) -> Node | None:
+    """The one member of the plate that the operand depends on, if it holds no sum or the like."""
+    parts = list(descendants(unfold(operand)))
+    members = [each for each in parts if isinstance(each, tree.Indexed) and each.base == plate]
+    is_plain = not any(isinstance(each, tree.Binder | tree.Derivative) for each in parts)
+    is_sole = len(set(members)) == 1 and len(members) == parts.count(plate)
+    return members[0] if is_plain and is_sole else None
+
+
+def _plain_symbol(plate: Variable, body: Node) -> Variable:
+    """A scalar to stand for a member's value, named after the plate."""
+    symbol = Variable(sympy.Symbol(plate.symbol.name.lower(), **plate.symbol.assumptions0))
+    is_taken = any(str(each.symbol) == str(symbol.symbol) for each in free_variables(body))
+    return fresh_variable(symbol, body) if is_taken else symbol
 
 
 def _has_matrix(node: Node) -> bool:

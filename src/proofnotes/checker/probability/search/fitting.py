@@ -124,7 +124,7 @@ def _solve(world: Statements, equations: list[Node]) -> bool:
         return not any(map(world.sign, gaps()))
 
     with suppress(Undefined):
-        if is_met() or (_take_root(world, equations[-1]) and is_met()):
+        if is_met() or (_take_root(world, equations[-1], world.parameter) and is_met()):
             return True
         before = gaps()
         blocks: dict[tuple, list[tuple]] = {}
@@ -159,15 +159,17 @@ def _is_fixed(world: Statements, key: tuple) -> bool:
     return key[0] == "parameter" and (key[1] in world.variables.indices or key[1].symbol.is_integer)
 
 
-def _take_root(world: Statements, equation: Node) -> bool:
+def _take_root(world: Statements, equation: Node, scope: Scope) -> bool:
     """Meet a hypothesis such as Var[x] = σ² by the choice of σ."""
+    if isinstance(equation, tree.ForAll):
+        return any(_take_root(world, equation.body, each) for each in world.steps(equation, scope))
     if isinstance(equation, tree.Relation):
         for side, other in ((equation.left, equation.right), (equation.right, equation.left)):
             match side:
                 case tree.Pow(Variable() as root, tree.Number(2)) if not world.variables.copied(
                     root
                 ):
-                    square = world.value(other, next(world.each_point(world.parameter)))
+                    square = world.value(other, next(world.each_point(scope)))
                     world.table.change({("parameter", root, None): call("sqrt", square)})
                     return True
     return False
