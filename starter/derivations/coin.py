@@ -49,6 +49,13 @@ def not_a_sum(d):
     d.pitfall("(m + a) / (N + a + b) = m/N + a/(a + b)", "splitting the fraction")
 
 
+@derivation("The chance of a tie in 2N fair tosses")
+def tie(d):
+    d.start("Limit(sqrt(N) * Binomial(2*N, 1/2).density(N), N, oo)")
+    d.equals("Limit(sqrt(N) * binomial(2*N, N) / 4**N, N, oo)", "each order is as likely")
+    d.assume("Limit(sqrt(N) * binomial(2*N, N) / 4**N, N, oo) = 1/sqrt(pi)", "Stirling's formula")
+
+
 @derivation("The chance of at least one head in two tosses", given=["0 <= theta <= 1"])
 def one_head(d):
     d.start("1 - (1 - theta)**2")

@@ -5,7 +5,7 @@ import numpy as np
 from derivations import coin
 from derivations.coin import N, a, b, m, theta
 from proofnotes import Beta, at
-from proofnotes.report import crosscheck, density, evaluate, explorer, figure, table
+from proofnotes.report import crosscheck, density, draw_graph, evaluate, explorer, figure, table
 
 # Change these, and every number, figure and table follows.
 example = {N: 10, m: 7, a: 4, b: 4}
@@ -26,6 +26,11 @@ def beliefs(ax):
     ax.legend()
 
 
+@figure(caption="The model.", alt="An arrow from the bias to the number of heads.", size=(2, 1.6))
+def model(ax):
+    draw_graph(ax, coin.COIN, observed=[m], colours={theta: "prior"})
+
+
 @table(caption="With more tosses, the posterior mean nears the share of heads.")
 def more_data():
     yield ["Tosses", "Heads", "Posterior mean"]
@@ -40,8 +45,8 @@ def updating(plot):
     plot.y(label="density")
     plot.slider(m, 0, example[N], start=example[m], label="heads")
     plot.let({N: example[N], a: example[a], b: example[b]})
-    plot.curve(Beta(a, b).density(theta), "prior", colour="prior", dashed=True)
-    plot.curve(coin.posterior().density(theta), "posterior", colour="posterior", fill=True)
+    plot.curve(Beta(a, b), "prior", colour="prior", dashed=True)
+    plot.curve(coin.posterior(), "posterior", colour="posterior", fill=True)
 
 
 @crosscheck(of=coin.mean, quantity="the posterior mean", method="a fine grid", tolerance=1e-4)

@@ -18,7 +18,7 @@ from tests.deriving.writing import checked, derived, failure
 
 N = sympy.Symbol("N", integer=True, positive=True)
 m = sympy.Symbol("m", integer=True, nonnegative=True)
-i = sympy.Symbol("i", integer=True)
+i, other_i = sympy.Symbol("i", integer=True), sympy.Symbol("i", positive=True, integer=True)
 a, b, r, sigma, sigma2 = sympy.symbols("a b r sigma sigma^2", positive=True)
 x, y, lam, x_i, theta, unicode_theta = sympy.symbols("x y lambda x_i theta θ", real=True)
 total, even = sympy.Symbol("a+b"), sympy.Symbol("n", even=True)
@@ -50,6 +50,8 @@ def texts(formulas):
         ("Integral(Uniform(0, 1).density(x), (x, 0, 2)) = 2", [], "only where x ≤ 1"),
         ("Integral(Exponential(1).density(r), (r, -1, 0)) = e - 1", [], "only where 0 ≤ r"),
         ("Exponential(1).density(-1) = e", [], "false here"),
+        ("Integral(exp(-x**2), x) = sqrt(pi)", ["x > 0"], "give its limits"),
+        ("Sum(other_i, (i, 1, N)) = N*other_i", [], "both written i"),
         ("m/m = 1", [m != 0], "write it as a string"),
     ],
 )
@@ -74,6 +76,10 @@ def test_each_condition_that_was_used_is_shown(statement, shown):
     record = checked(claiming(statement)).record()
     assert texts((*record.conditions, *record.domains)) == shown
     assert texts(record.lines[0].conditions) == shown
+
+
+def test_two_sums_may_have_indices_that_print_alike():
+    checked(claiming("Sum(counts[i], (i, 1, N)) = Sum(counts[other_i], (other_i, 1, N))"))
 
 
 def test_the_model_is_shown():

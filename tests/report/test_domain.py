@@ -5,6 +5,7 @@ import pytest
 import sympy
 
 from proofnotes import Beta, Binomial, Model, ProofnotesError, at, derivation
+from proofnotes.formulas.python_reader import read_python
 from proofnotes.report import density, evaluate
 
 N, K = sympy.symbols("N K", integer=True, positive=True)
@@ -86,6 +87,11 @@ def test_a_grid_may_touch_open_ends_and_run_between_whole_numbers():
 
 def test_a_family_gives_its_length_and_rounding_is_forgiven():
     assert float(at(total(), {q: [1 / 3] * 3})) == pytest.approx(1)
+
+
+def test_a_symbols_sign_does_not_reach_under_an_integral():
+    area = read_python("Integral(abs(a), (a, -1, b))", {"a": a, "b": b})
+    assert at(area, {b: 1}).doit() == 1
 
 
 def test_inputs_may_not_change_once_numbers_rest_on_them():

@@ -6,7 +6,7 @@ from dataclasses import replace
 import sympy
 
 from proofnotes.checker.judge import check
-from proofnotes.checker.verdict import Evidence, Refutation, Status, Verdict
+from proofnotes.checker.verdict import Refutation, Status, Verdict
 from proofnotes.deriving.conditions import (
     declared_functions,
     declared_kinds,
@@ -105,7 +105,7 @@ def _conditions(line: Line) -> tuple[Printed, ...]:
 
 
 def _evidence(line: Line, verdict: Verdict) -> str:
-    return " ".join(filter(None, (_meaning(line.claim), describe_verdict(verdict), line.grounds)))
+    return " ".join(filter(None, (_meaning(line.claim), verdict.summary, line.grounds)))
 
 
 def _meaning(claim: tree.Node) -> str:
@@ -118,28 +118,6 @@ def _meaning(claim: tree.Node) -> str:
         case tree.Rounded(digits=digits):
             return f"Rounded to {digits} significant digits."
     return ""
-
-
-def describe_verdict(verdict: Verdict) -> str:
-    evidence = verdict.evidence
-    match verdict.status:
-        case Status.PROVED:
-            rules = ", ".join(verdict.rules) or "both sides being the same"
-            return f"Proved by: {rules}. A search found no counterexample {_points(evidence)}."
-        case Status.TESTED:
-            return f"Not proved, but a search found no counterexample {_points(evidence)}."
-        case Status.REFUTED:
-            how = "two numerical methods that agree" if evidence.estimated else "a counterexample"
-            return f"Refuted by {how}."
-    return f"Undecided: {evidence.obstacle}"
-
-
-def _points(evidence: Evidence) -> str:
-    count = f"at {evidence.points} point{'s' * (evidence.points != 1)}"
-    if evidence.digits is None:
-        return f"{count}, in exact arithmetic"
-    estimated = " (estimated by two methods that agree)" if evidence.estimated else ""
-    return f"{count}, to {evidence.digits} digits{estimated}"
 
 
 def counterexample_record(refutation: Refutation) -> CounterexampleRecord:

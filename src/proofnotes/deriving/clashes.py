@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from proofnotes.deriving.lines import Line
-from proofnotes.errors import FormulaError
+from proofnotes.errors import FormulaError, Source
 from proofnotes.formulas import tree
 from proofnotes.formulas.printing import printed
 from proofnotes.formulas.printing.names import name_latex, name_text
@@ -16,24 +16,30 @@ _POWER = re.compile(r"\^\{?\d+\}?")
 
 
 def refuse_clashing_names(lines: Sequence[Line]) -> None:
+    """A bound variable needs to differ only from what stands under its own sum or integral."""
     meanings: dict[object, object] = {}
     for line in lines:
         model = line.setting.graph.variables if line.setting.graph else ()
-        for name, meaning in _names(tree.And((line.claim, *line.setting.given, *model))):
-            # A symbol called sigma^2 leaves no room for one called sigma.
-            for look in {name, _POWER.sub("", name)}:
-                text = name_text(look)
-                if meanings.setdefault((text, *_FONTS.findall(look)), meaning) != meaning:
-                    raise FormulaError(
-                        f"two different things are both written {text}: declare each symbol once "
-                        "and import it, and give each definition a fresh name",
-                        line.source,
-                    )
-            if not isinstance(meaning, tree.Indexed) and _reads_as_formula(name):
+        whole = tree.And((line.claim, *line.setting.given, *model))
+        _note_names(whole, meanings, line.source)
+        for binder in (each for each in descendants(whole) if isinstance(each, tree.Binder)):
+            _note_names(tree.And((binder.variable, binder.body)), {}, line.source)
+
+
+def _note_names(node: tree.Node, meanings: dict[object, object], source: Source) -> None:
+    for name, meaning in _names(node):
+        if not isinstance(meaning, tree.Indexed) and _reads_as_formula(name):
+            raise FormulaError(
+                f"the name {name_text(name)} reads as a formula: use letters and subscripts", source
+            )
+        # A symbol called sigma^2 leaves no room for one called sigma.
+        for look in dict.fromkeys((name, _POWER.sub("", name))):
+            text = name_text(look)
+            if meanings.setdefault((text, *_FONTS.findall(look)), meaning) != meaning:
                 raise FormulaError(
-                    f"the name {name_text(name)} reads as a formula: use letters, with a subscript "
-                    "if you like",
-                    line.source,
+                    f"two different things are both written {text}: declare each symbol once and "
+                    "import it, and give each definition a fresh name",
+                    source,
                 )
 
 
@@ -42,8 +48,11 @@ def _reads_as_formula(latex: str) -> bool:
 
 
 def _names(node: tree.Node) -> Iterator[tuple[str, object]]:
-    for part in dict.fromkeys((*descendants(node), *free_variables(node))):
+    free = free_variables(node)
+    for part in dict.fromkeys((*descendants(node), *free)):
         match part:
+            case tree.Variable() | tree.Indexed() if not set(free_variables(part)) <= set(free):
+                continue
             case tree.Variable() | tree.Constant():
                 yield printed(part).latex, part
             case tree.Indexed(tree.Variable(), indices) if all(map(_is_plain, indices)):

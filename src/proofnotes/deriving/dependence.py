@@ -32,6 +32,7 @@ def variations(claim: Node) -> Iterator[tuple[Variable, Node]]:
 
 
 def refuse_hidden_dependence(claim: Node, given: Sequence[Node]) -> None:
+    _refuse_unclear_range(claim, given)
     ties = [(each, _tied_by(each)) for each in given]
     for variable, part in variations(claim):
         for fixed in free_variables(part):
@@ -40,6 +41,20 @@ def refuse_hidden_dependence(claim: Node, given: Sequence[Node]) -> None:
             tie = next((each for each, tied in ties if {variable, fixed} <= tied), None)
             if tie or _has_subscript(fixed, variable):
                 raise FormulaError(_explanation(printed(variable).text, printed(fixed).text, tie))
+
+
+def _refuse_unclear_range(claim: Node, given: Sequence[Node]) -> None:
+    """Under the condition x > 0, an integral over all x would read as one over those alone."""
+    if is_probabilistic(claim):  # there, such a condition is the variable's support
+        return
+    for part in descendants(unfold(claim)):
+        if isinstance(part, tree.Integral) and part.lower is None:
+            for each in given:
+                if isinstance(each, tree.Relation) and part.variable in (each.left, each.right):
+                    raise FormulaError(
+                        f"this integral covers all values, and not only {printed(each).text}: "
+                        "give its limits"
+                    )
 
 
 def _explanation(varied: str, fixed: str, tie: Node | None) -> str:

@@ -1,7 +1,7 @@
 """A result at the inputs of a worked example, in exact arithmetic."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any, overload
 
@@ -40,11 +40,20 @@ def at(result: object, inputs: Mapping[Any, Any]) -> object:
 
 
 def _at(formula: Node, inputs: Mapping[Any, Any]) -> sympy.Expr:
-    value = to_sympy(_Inputs.of(inputs).put_into(unfold(formula)))
+    value = to_sympy(_Inputs.of(inputs).put_into(_with_plain_integrals(unfold(formula))))
     value = value.replace(sympy.beta, lambda a, b: _exact_beta(a, b))
-    if value.has(sympy.nan, sympy.zoo):
+    if value.has(sympy.nan, sympy.zoo, sympy.I):
         raise FormulaError(f"the result is undefined at {dict(inputs)}")
     return value
+
+
+def _with_plain_integrals(node: Node) -> Node:
+    """SymPy would take a positive symbol to be positive under an integral from -1, too."""
+    node = map_children(node, _with_plain_integrals)
+    if not (isinstance(node, tree.Integral) and isinstance(node.variable.symbol, sympy.Symbol)):
+        return node
+    plain = Variable(sympy.Symbol(node.variable.symbol.name, real=True))
+    return replace(node, body=substitute(node.body, {node.variable: plain}), variable=plain)
 
 
 def _exact_beta(a: sympy.Expr, b: sympy.Expr) -> sympy.Expr:
