@@ -17,7 +17,7 @@ import psutil
 
 @dataclass(frozen=True)
 class Cost:
-    """`megabytes` is the peak of the resident memory of all its processes, added up."""
+    """`megabytes` is the peak of the memory of all its processes together."""
 
     seconds: float
     processor: float = 0
@@ -59,7 +59,12 @@ def _sample(pid: int, sizes: list[int], ended: threading.Event) -> None:
         with suppress(psutil.Error):
             process = psutil.Process(pid)
             family = (process, *process.children(recursive=True))
-            sizes.append(sum(each.memory_info().rss for each in family))
+            sizes.append(sum(map(_resident_bytes, family)))
+
+
+def _resident_bytes(process: psutil.Process) -> int:
+    """On Linux, a page that several processes share is split between them."""
+    return process.memory_full_info().pss if psutil.LINUX else process.memory_info().rss
 
 
 def _processor_time() -> float:

@@ -45,11 +45,13 @@ def make_site(
     settings: Settings, request: Request, toolchain: Toolchain, cache: Cache, jobs: int | None
 ) -> Site:
     """A part that was not asked for is kept if it is up to date, and otherwise left out."""
-    with _scratch(settings.root) as scratch, Workers(jobs) as workers:
+    with Workers(jobs) as workers:
         computed = compute(settings, cache, workers, reports=True)
-        with traced() as inputs:
-            notes = fill(settings, computed.materials)
-            plans = {name: PLANNERS[name](notes, settings, toolchain) for name in settings.formats}
+    with traced() as inputs:
+        notes = fill(settings, computed.materials)
+        plans = {name: PLANNERS[name](notes, settings, toolchain) for name in settings.formats}
+    # New workers, so that the memory which the algebra took is free for Quarto and Typst.
+    with _scratch(settings.root) as scratch, Workers(jobs) as workers:
         renderer = Renderer(cache, workers, toolchain, scratch)
         every_job = [job for plan in plans.values() for job in plan.jobs]
         renderer.render(every_job, _wanted(plans, settings, request))
