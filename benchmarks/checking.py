@@ -2,6 +2,7 @@
 
 A claim file has one JSON object a line: `id`, `holds`, `setup` (Python, run after
 `from sympy import *`), `lhs`, `rel`, `rhs` and `given`. Its code is run, so use files you trust.
+The exit status is 1 if we accept a false claim or refute a true one.
 """
 
 import argparse
@@ -20,7 +21,8 @@ import sympy
 
 import proofnotes
 
-OWN_CLAIMS = Path(__file__).parent.parent / "tests" / "numeric" / "textbook.jsonl"
+CLAIMS = Path(__file__).parent / "claims"
+DEFAULT_FILES = [CLAIMS / "errata.jsonl", CLAIMS / "traps.jsonl"]
 
 Row = dict[str, Any]
 Checker = Callable[[sympy.Rel, list[sympy.Basic]], str]
@@ -45,7 +47,7 @@ def ours(claim: sympy.Rel, given: list[sympy.Basic]) -> str:
 def simplify(claim: sympy.Rel, _given: list[sympy.Basic]) -> str:
     """The usual idiom. It takes no conditions, and it cannot refute."""
     gap = sympy.simplify(claim.lhs.doit() - claim.rhs.doit())
-    if getattr(gap, "is_ZeroMatrix", False):
+    if getattr(gap, "is_ZeroMatrix", False) or getattr(gap, "is_zero_matrix", False):
         gap = sympy.S.Zero
     return "proved" if claim.func(gap, 0) == sympy.true else "undecided"
 
@@ -87,7 +89,7 @@ def timed(checker: Checker, row: Row, limit: float) -> Result:
         receiver.recv()
         status, seconds = receiver.recv() if receiver.poll(limit) else ("timed out", limit)
     except EOFError:
-        sys.exit(f"{row.get('id')}: this claim cannot be built")
+        sys.exit(f"{row.get('id')}: this claim cannot be built, or it ended its process")
     finally:
         child.kill()
         child.join()
@@ -110,12 +112,12 @@ def table_row(name: str, results: list[Result]) -> str:
     return f"| {' | '.join(cells)} |"
 
 
-def main() -> int:
+def main(arguments: list[str] | None = None) -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("files", nargs="*", type=Path, default=[OWN_CLAIMS])
+    parser.add_argument("files", nargs="*", type=Path, default=DEFAULT_FILES)
     parser.add_argument("--limit", type=float, default=10, help="seconds allowed for a claim")
     parser.add_argument("--no-peer", action="store_true", help="leave out SymPy, which is slow")
-    args = parser.parse_args()
+    args = parser.parse_args(arguments)
     rows = [row for path in args.files for row in read_rows(path)]
     checkers = {"proofnotes": ours} | ({} if args.no_peer else {"SymPy `simplify`": simplify})
 

@@ -40,6 +40,7 @@ from proofnotes.formulas.tree import Node
 from proofnotes.formulas.walk import descendants, free_variables, is_family
 
 Pick = Callable[[Value], Value]
+_LONG_SUM_SLOWNESS = 8  # its terms are cheap beside the quadrature around them
 
 
 class _Compound(Exception):
@@ -246,7 +247,7 @@ def _finite(node: tree.Sum | tree.Product, scope: Scope) -> Code:
         inner = ONE * (first + series.MARGIN), ONE * (last - series.MARGIN)
         marks = find_landmarks(*inner)
         if not integrals.inside([*marks.breaks, *marks.centres], *inner):
-            with suppress(NoValue):
+            with suppress(NoValue), scope.meter.slowed(_LONG_SUM_SLOWNESS):
                 total = _by_parts(
                     lambda pick: scope.meter.noted(
                         series.long_sum(_part(body.function, pick), first, last)
