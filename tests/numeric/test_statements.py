@@ -270,6 +270,13 @@ PAIRS = {
         finite(over_space(bell)),
         [Q.symmetric(S)],
     ),
+    "a Hessian": (
+        equal(
+            tree.Derivative(node(squares + Trace(w.T * S * w)), node(w), 2), 2 * X.T * X + S + S.T
+        ),
+        equal(tree.Derivative(node(squares + Trace(w.T * S * w)), node(w), 2), 2 * X.T * X + 2 * S),
+        [],
+    ),
     "an increasing function": (
         h(x + a) > h(x),
         h(x + a) > h(x) + a,

@@ -8,11 +8,12 @@ from functools import lru_cache
 import sympy
 from sympy.logic.boolalg import Boolean
 
-from proofnotes.checker.densities import is_probabilistic, with_densities
+from proofnotes.checker.densities import with_densities
 from proofnotes.checker.limits import require_moderate
 from proofnotes.checker.numeric.evaluation.structure import has_stack
 from proofnotes.checker.numeric.search import Search
 from proofnotes.checker.probability.judge import check_probability
+from proofnotes.checker.probability.variables import is_probabilistic
 from proofnotes.checker.proof.prover import prove
 from proofnotes.checker.verdict import Evidence, Status, Verdict
 from proofnotes.errors import UnsupportedError

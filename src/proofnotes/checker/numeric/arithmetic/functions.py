@@ -52,6 +52,16 @@ def log(x: Scalar) -> Scalar:
     return x.log() if type(x) is arb and x > 0 else call("log", x)
 
 
+def log_to_base(x: Scalar, base: fmpq) -> Scalar:
+    """Exact at each whole power of the base, so that floor(log(8)/log(2)) has a value."""
+    value = divide(log(x), log(base))
+    if type(x) is fmpq and type(value) is arb:
+        count = value.unique_fmpz()
+        if count is not None and whole_power(base, int(count)) == x:
+            return fmpq(count)
+    return value
+
+
 gamma = partial(call, "gamma")
 
 

@@ -233,7 +233,10 @@ def raised(value: Value, exponent: Value) -> Value:
     size, count = len(_square(value, "power")), whole(exponent, "the power of a matrix")
     if abs(count) > 200:
         raise Unknown("a very high power of a matrix")
-    return product([inverse(value) if count < 0 else value] * abs(count) or [identity(size)])
+    base, total = inverse(value) if count < 0 else value, identity(size)
+    for place, bit in enumerate(f"{abs(count):b}"):
+        total = product([total, total, *[base] * int(bit)]) if place else (total, base)[int(bit)]
+    return total
 
 
 def has_positive_corners(value: Value) -> bool:

@@ -34,9 +34,9 @@ _LONGEST_RUN = 1000
 _HAIR = fmpq(1, 1000)
 _SIZES = [fmpq(size) for size in (6, 8, 13, 21)]
 _FAR = [fmpq(300), fmpq(1000), fmpq(3000), *(TEN**k for k in (4, 5, 6, 9, 12, 20, 50, 100))]
+_TINIEST = TEN**-2000  # even its log is large
 _FAR_IF_ESTIMATED = [fmpq(60), fmpq(300)]
 _MOODS = [Mood.SIMPLE, Mood.TIED, Mood.EDGE, Mood.MIXED, Mood.MIXED] * 12
-_PATTERN_SIZE = fmpq(13)
 _PATTERNS: list[Callable[[Index], int]] = [
     lambda at: int(len(set(at)) == 1),  # all ones, or the identity
     lambda at: 1 if sum(at) % 2 else -1,
@@ -89,7 +89,7 @@ def _sweeps(survey: Survey, name: Name) -> Iterator[list[fmpq]]:
     if not survey.trial.is_rigorous or (space.gentle and role.largest < 10):
         return
     if role.is_size:
-        yield _SIZES
+        yield _sizes(survey)
         return
     far = _FAR_IF_ESTIMATED if space.gentle else _FAR
     if role.domain.integer:
@@ -98,9 +98,15 @@ def _sweeps(survey: Survey, name: Name) -> Iterator[list[fmpq]]:
     else:
         near = [*marks, *(1 / mark for mark in marks if mark)]
         near += [mark * (1 + step) for mark in marks for step in (_HAIR, -_HAIR)]
-        runs = [[each for x in far for each in (x, 1 / x)]]
+        runs = [[each for x in far for each in (x, 1 / x)] + [_TINIEST] * (not space.gentle)]
     for run in (*runs, [x for x in near if not space.gentle or 1 <= abs(x) * far[-1] < 10**5]):
         yield [x * way for x in run for way in (1, -1)]
+
+
+def _sizes(survey: Survey) -> list[fmpq]:
+    """A derivative of matrices is worked out entry by entry, which large ones make too slow."""
+    parts = descendants(survey.trial.claim)
+    return _SIZES[:1] if any(isinstance(part, tree.Derivative) for part in parts) else _SIZES
 
 
 def _patterns(survey: Survey) -> Iterator[Point | None]:
@@ -110,7 +116,7 @@ def _patterns(survey: Survey) -> Iterator[Point | None]:
     is_free = not sampler.rules and not any(roles[name].domain.test for name in tables)
     if not (tables and is_free and survey.trial.is_rigorous) or survey.trial.space.gentle:
         return
-    sizes = {name: _PATTERN_SIZE for name, role in roles.items() if role.is_size}
+    sizes = {name: _sizes(survey)[:3][-1] for name, role in roles.items() if role.is_size}
     for pattern in _PATTERNS:
         fixed = {name: Table(partial(_member, pattern, roles[name].domain)) for name in tables}
         yield sampler.draw(Mood.HIGH, 1, sizes | fixed)

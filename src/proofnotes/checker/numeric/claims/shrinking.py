@@ -13,6 +13,7 @@ from proofnotes.checker.numeric.arithmetic.scalars import (
     log_size,
     midpoint,
     rationals,
+    sign,
     simplest_near,
 )
 from proofnotes.checker.numeric.claims.trial import Failure, Trial
@@ -52,11 +53,12 @@ def _simpler(value: Real, integer: bool) -> Iterator[fmpq]:
     near = midpoint(value)
     if integer:
         options = [*_FAVOURITES, *(near - near.p // 2**k for k in range(1, 12)), near - 1]
-        options += [TEN**k for k in range(2, len(str(near)) - 1)]
     else:
         options = [*_FAVOURITES, *(simplest_near(near, 10**k) for k in range(5))]
     if near != 0:
-        place = TEN ** math.floor(log_size(near) / math.log(10))
+        size = math.floor(log_size(near) / math.log(10))
+        place = TEN**size
+        options += [TEN ** (size * share // 8) * sign(near) for share in range(1, 8)]
         options += [place * (near / place).round(), place * (near / place).ceil()]
         options += [place, place * 10, place / 10]
     limit = complexity(value)

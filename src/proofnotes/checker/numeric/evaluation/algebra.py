@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial, reduce
+from itertools import permutations
 
 from flint import arb, fmpq
 
@@ -117,7 +118,22 @@ def _neg(node: tree.Neg, scope: Scope) -> Code:
     return (lambda: matrices.scaled(-ONE, code())) if has_matrices(node) else lambda: -code()
 
 
+def _as_log_to_base(node: tree.Mul) -> Node | None:
+    """SymPy keeps log(x, 2) as two factors, log(x) and 1/log(2)."""
+    for first, second in permutations(node.factors[:4], 2):
+        match first, second:
+            case tree.Call("log"), tree.Pow(tree.Call("log", (tree.Number(),)) as bottom, power):
+                if literal(power) == -1:
+                    others = list(node.factors)
+                    others.remove(first)
+                    others.remove(second)
+                    return tree.Mul((*others, tree.Div(first, bottom)))
+    return None
+
+
 def _mul(node: tree.Mul, scope: Scope) -> Code:
+    if regrouped := _as_log_to_base(node):
+        return scope.compile(regrouped)
     first, *rest = codes = [scope.compile(factor) for factor in node.factors]
     if has_matrices(node):
         scope.weight += _MATRIX_WEIGHT * len(rest)
@@ -138,6 +154,11 @@ def _mul(node: tree.Mul, scope: Scope) -> Code:
 def _div(node: tree.Div, scope: Scope) -> Code:
     if literal(node) is not None:
         return _number(node, scope)
+    match node:
+        case tree.Div(tree.Call("log", (x,)), tree.Call("log", (tree.Number(base),))):
+            scope.weight += _FUNCTION_WEIGHT
+            argument, exact_base = scalar_code(x, scope), rational(base)
+            return lambda: functions.log_to_base(argument(), exact_base)
     top, bottom = scope.compile(node.numerator), scalar_code(node.denominator, scope)
     if has_matrices(node.numerator):
         return lambda: matrices.scaled(divide(ONE, bottom()), top())
@@ -149,8 +170,8 @@ def _pow(node: tree.Pow, scope: Scope) -> Code:
         return _call(tree.Call("exp", (node.exponent,)), scope)
     base, exponent = scope.compile(node.base), scope.compile(node.exponent)
     if has_matrices(node):
-        is_root = (literal(node.exponent) or 1).denominator > 1
-        scope.weight += (40 if is_root else 4) * _MATRIX_WEIGHT
+        is_plain = literal(node.exponent) in range(-4, 5)
+        scope.weight += (4 if is_plain else 40) * _MATRIX_WEIGHT
         return lambda: matrices.raised(base(), exponent())
     fixed = literal(node.exponent)
     if fixed is not None and fixed.denominator == 1:

@@ -1,14 +1,14 @@
 """Compiles derivatives, by carrying jets through the body, and substitutions."""
 
 import math
-from collections.abc import Callable
-from functools import cache
+from collections.abc import Callable, Sequence
+from functools import cache, partial
 
 from proofnotes.checker.numeric.arithmetic import matrices
 from proofnotes.checker.numeric.arithmetic.failures import Imprecise, Undefined, Unknown
 from proofnotes.checker.numeric.arithmetic.jets import nudged, term_of
 from proofnotes.checker.numeric.arithmetic.matrices import Matrix, Value
-from proofnotes.checker.numeric.arithmetic.scalars import ONE, Scalar, sign
+from proofnotes.checker.numeric.arithmetic.scalars import HALF, ONE, Scalar, sign
 from proofnotes.checker.numeric.evaluation.algebra import index_code
 from proofnotes.checker.numeric.evaluation.scope import Code, Rule, Scope, refusing
 from proofnotes.checker.numeric.evaluation.structure import has_kinks
@@ -56,28 +56,47 @@ def _derivative(node: tree.Derivative, scope: Scope) -> Code:
     level, kinked = inner.depth, has_kinks(node.body)
     chosen = index_code(node.by, scope) if isinstance(node.by, tree.Indexed) else None
 
-    def toward(index: Index, direction: Scalar) -> Value:
+    def toward(indices: Sequence[Index], direction: Scalar) -> Value:
+        value = outer.value
+        for index in indices:
+            value = changed_at(value, index, lambda x: nudged(x, level, order, direction))
         with scope.meter.slowed((order + 1) ** 2):
-            return body(
-                changed_at(outer.value, index, lambda x: nudged(x, level, order, direction))
-            )
+            return body(value)
 
-    def by_entry(*index: int) -> Value:
+    def along(*indices: Index) -> Value:
+        """The derivative as these entries all move together."""
         if kinked:
-            _require_smooth(body(outer.value), lambda way: toward(index, way), level, order)
+            _require_smooth(body(outer.value), partial(toward, indices), level, order)
         factor = math.factorial(order)
-        return matrices.mapped(lambda jet: term_of(jet, level, order) * factor, toward(index, ONE))
+        return matrices.mapped(
+            lambda jet: term_of(jet, level, order) * factor, toward(indices, ONE)
+        )
 
     def run() -> Value:
         inner.enter()
         if chosen or type(outer.value) is not Matrix:
-            return by_entry(*(chosen() if chosen else (1, 1)))
-        gradient = matrices.filled(*matrices.shape(outer.value), by_entry)
-        if order > 1 or Matrix in map(type, matrices.entries(gradient)):
-            raise Unknown("a derivative by a matrix must be a first derivative of a scalar")
-        return gradient
+            return along(chosen() if chosen else (1, 1))
+        slopes = matrices.filled(*matrices.shape(outer.value), lambda *index: along(index))
+        if Matrix not in map(type, matrices.entries(slopes)):
+            if order == 1:
+                return slopes
+            if order == 2 and matrices.shape(slopes)[1] == 1:
+                return _hessian(matrices.entries(slopes), lambda i, j: along((i, 1), (j, 1)))
+        raise Unknown(
+            "a derivative by a matrix must be the gradient of a scalar, or its Hessian by a column"
+        )
 
     return run if order else scope.compile(node.body)
+
+
+def _hessian(diagonal: list[Scalar], along_both: Callable[[int, int], Scalar]) -> Value:
+    @cache
+    def entry(i: int, j: int) -> Scalar:
+        if i >= j:
+            return diagonal[i - 1] if i == j else entry(j, i)
+        return (along_both(i, j) - diagonal[i - 1] - diagonal[j - 1]) * HALF
+
+    return matrices.filled(len(diagonal), len(diagonal), entry)
 
 
 def _require_smooth(

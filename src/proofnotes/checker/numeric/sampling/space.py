@@ -82,7 +82,7 @@ class Space:
     def put(self, name: Name, value: Scalar | Table) -> None:
         if name in self._shapes:
             shape = self.shape(name)
-            self.meter.bulk = max(self.meter.bulk, (min(max(shape), matrices.MOST_ROWS) // 5) ** 2)
+            self.meter.bulk = max(self.meter.bulk, min(max(shape), matrices.MOST_ROWS) ** 3 // 125)
             value = matrices.filled(*shape, value.entry)
         self.cells[name].value = value
 
