@@ -89,6 +89,25 @@ def test_a_family_gives_its_length_and_rounding_is_forgiven():
     assert float(at(total(), {q: [1 / 3] * 3})) == pytest.approx(1)
 
 
+@pytest.mark.parametrize(
+    ("formula", "inputs", "message"),
+    [
+        (sympy.Sum(q[i], (i, 1, K)), {q: [1, 2, 3], K: 2}, "has 3 members, and K is 2"),
+        (q[1], {q: 3}, "a list of numbers"),
+        (q[1], {q: [float("nan")]}, "needs a number"),
+        (lam + 1, {lam: [1, 2]}, "use evaluate"),
+        (S.inv() * v, {S: [[1, 2], [2, 4]], v: [1, 2]}, "no inverse"),
+    ],
+)
+def test_bad_inputs_are_named(formula, inputs, message):
+    with pytest.raises(ProofnotesError, match=message):
+        at(formula, inputs)
+
+
+def test_a_family_may_have_two_indices():
+    assert at(q[2, 1], {q: np.array([[1, 2], [0.1, 4]])}) == sympy.Rational(1, 10)
+
+
 def test_a_symbols_sign_does_not_reach_under_an_integral():
     area = read_python("Integral(abs(a), (a, -1, b))", {"a": a, "b": b})
     assert at(area, {b: 1}).doit() == 1

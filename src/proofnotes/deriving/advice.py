@@ -1,6 +1,6 @@
 """What to tell an author whose line fails for a common misunderstanding of the notation."""
 
-from proofnotes.checker.densities import is_probabilistic
+from proofnotes.checker.probability.variables import is_probabilistic
 from proofnotes.formulas import tree
 from proofnotes.formulas.tree import Node
 from proofnotes.formulas.walk import descendants, free_variables

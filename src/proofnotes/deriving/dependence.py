@@ -5,7 +5,7 @@ Given y = x², nobody reads dy/dx as 0. Nor is the sum of a symbol x_i over i re
 
 from collections.abc import Iterator, Sequence
 
-from proofnotes.checker.densities import is_probabilistic
+from proofnotes.checker.probability.variables import is_probabilistic
 from proofnotes.errors import FormulaError
 from proofnotes.formulas import tree
 from proofnotes.formulas.printing import printed

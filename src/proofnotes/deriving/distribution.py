@@ -45,7 +45,8 @@ class Distribution:
             )
         object.__setattr__(self, "parameters", tuple(map(arrange, parameters)))
         if not type(self).__module__.startswith("proofnotes."):
-            _refuse_improper(type(self), tuple(map(_is_whole, self.parameters)))
+            family: type = type(self)
+            _refuse_improper(family, tuple(map(_is_whole, self.parameters)))
 
     def __getattr__(self, name: str) -> Node:
         names = type(self).parameter_names.split()
@@ -55,6 +56,9 @@ class Distribution:
                 f"but no {name}"
             )
         return self.parameters[names.index(name)]
+
+    def __str__(self) -> str:
+        return str(self.name())
 
     def _repr_latex_(self) -> str:
         return self.name()._repr_latex_()

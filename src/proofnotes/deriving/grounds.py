@@ -5,8 +5,8 @@ from functools import cache
 
 import sympy
 
-from proofnotes.checker.densities import is_probabilistic
 from proofnotes.checker.judge import check
+from proofnotes.checker.probability.variables import is_probabilistic
 from proofnotes.checker.proof.prover import prove
 from proofnotes.deriving.conditions import ascending, single_conditions
 from proofnotes.deriving.dependence import variations

@@ -6,7 +6,7 @@ from dataclasses import astuple
 import networkx
 import sympy
 
-from proofnotes.checker.densities import is_probabilistic
+from proofnotes.checker.probability.variables import is_probabilistic
 from proofnotes.deriving.distribution import Distribution
 from proofnotes.deriving.distributions import Dirichlet
 from proofnotes.errors import FormulaError
@@ -83,7 +83,8 @@ class Model:
         is_complete = 2 * graph.subgraph(needed).size() == len(needed) * (len(needed) - 1)
         if len(stated) == len(variables) or (is_complete and not any(map(self._is_plate, needed))):
             return tuple(stated)
-        factors = [self._factor(each) for each in variables if not self._is_plate(each)]
+        singles = (each for each in variables if not self._is_plate(each))
+        factors: list[Node] = list(map(self._factor, singles))
         if members := [self._factor(each) for each in variables if self._is_plate(each)]:
             factors.append(tree.Product(multiplied(members), _MEMBER_INDEX))
         joint = tree.Relation(tree.Probability(tuple(variables)), multiplied(factors))

@@ -30,6 +30,11 @@ class Node:
 
         return to_sympy(self)
 
+    def __str__(self) -> str:
+        from proofnotes.formulas.printing import printed
+
+        return printed(self).text
+
     def _repr_latex_(self) -> str:
         """Jupyter's hook."""
         from proofnotes.formulas.printing import printed

@@ -12,7 +12,7 @@ from functools import reduce
 import numpy as np
 import sympy
 
-from proofnotes.checker.densities import is_probabilistic
+from proofnotes.checker.probability.variables import is_probabilistic
 from proofnotes.deriving.conditions import declared_signs, is_whole
 from proofnotes.deriving.distribution import Distribution
 from proofnotes.deriving.results import origins
@@ -76,7 +76,7 @@ class _Examiner:
     def fails(self, node: Node) -> Array:
         match node:
             case tree.And(parts):
-                return reduce(np.logical_or, map(self.fails, parts), np.False_)
+                return reduce(np.logical_or, map(self.fails, parts), np.asarray(False))
             case tree.Or(parts):
                 return reduce(np.logical_and, map(self.fails, parts))
             case tree.ForAll(body, index, lower, upper):
@@ -101,7 +101,7 @@ class _Examiner:
         ]
         if not lengths:
             raise _UnsettledError
-        found = np.False_
+        found = np.asarray(False)
         for place in range(1, min(lengths) + 1):
             at = _Examiner(Point({**self.point.values, index: np.asarray(float(place))}))
             fails = at.fails(body)
@@ -134,7 +134,8 @@ def _has_property(name: str, matrix: Array) -> Array:
     if name in ("invertible", "full_rank"):
         return np.asarray(np.linalg.matrix_rank(matrix) == min(matrix.shape[-2:]))
     symmetric = np.isclose(matrix, matrix.mT, rtol=_ROUNDING).all(axis=(-2, -1))
-    return symmetric & (name == "symmetric" or (np.linalg.eigvalsh(matrix) > 0).all(axis=-1))
+    is_signed = name == "symmetric" or (np.linalg.eigvalsh(matrix) > 0).all(axis=-1)
+    return np.asarray(symmetric & is_signed)
 
 
 def _place(condition: Node, point: Point, fails: Array) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 import sympy
 
 from proofnotes.deriving.distribution import Distribution
-from proofnotes.errors import ProofnotesError
+from proofnotes.errors import ProofnotesError, ShapeError
 from proofnotes.formulas import tree
 from proofnotes.formulas.arrange import arrange
 from proofnotes.formulas.shapes import SCALAR, shape_of
@@ -78,4 +78,7 @@ def _evaluated(node: Node, inputs: Inputs, finish: Callable[[Wide], Array]) -> A
             matrix = finish(Wide.of(point.matrix(node)))
     except np.linalg.LinAlgError:
         raise ProofnotesError("A matrix in this formula has no inverse at these inputs.") from None
+    except ValueError as error:
+        shapes = ", ".join(f"{each}: {array.shape}" for each, array in point.values.items())
+        raise ShapeError(f"The inputs' shapes do not broadcast ({shapes}).") from error
     return matrix[..., 0] if shape[1] == 1 else matrix

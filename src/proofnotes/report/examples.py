@@ -1,11 +1,16 @@
 """A result at the inputs of a worked example, in exact arithmetic."""
 
+import math
+import numbers
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from fractions import Fraction
 from typing import Any, overload
 
+import numpy as np
 import sympy
+from sympy.matrices.exceptions import NonInvertibleMatrixError
 
 from proofnotes.deriving.distribution import Distribution
 from proofnotes.errors import FormulaError
@@ -30,11 +35,11 @@ def at(result: object, inputs: Mapping[Any, Any]) -> object:
     float means the decimal that it prints as. Inputs outside the result's conditions are refused.
     """
     if isinstance(result, Distribution):
-        inputs = completed(tree.And(result.parameters), inputs)
+        inputs = completed(tree.And(result.parameters), inputs, whole=True)
         require_within(result, inputs)
         return result.with_parameters(tuple(arrange(_at(p, inputs)) for p in result.parameters))
     formula = formula_of(result)
-    inputs = completed(formula, inputs)
+    inputs = completed(formula, inputs, whole=True)
     require_within(arrange(result), inputs)
     return _at(formula, inputs)
 
@@ -62,21 +67,29 @@ def _exact_beta(a: sympy.Expr, b: sympy.Expr) -> sympy.Expr:
     return sympy.beta(a, b)
 
 
-def _exact(value: Any) -> sympy.Basic:
-    if isinstance(value, float):
-        return sympy.Rational(Fraction(str(value)))
-    if isinstance(value, sympy.MatrixBase) or hasattr(value, "__len__"):
-        return sympy.ImmutableMatrix(value.tolist()).applyfunc(
-            lambda each: to_sympy(from_sympy(each))
-        )
-    return to_sympy(from_sympy(sympy.sympify(value)))
+def _exact(value: Any, symbol: sympy.Basic) -> Node:
+    if isinstance(value, Node | sympy.Expr):
+        return from_sympy(value)
+    if isinstance(value, bool | np.bool_):
+        return tree.number(int(value))
+    if not (isinstance(value, numbers.Real | Decimal) and math.isfinite(value)):
+        advice = " For arrays, use evaluate." if np.ndim(value) else ""
+        raise FormulaError(f"{symbol} needs a number, and not {value!r}.{advice}")
+    return tree.number(Fraction(str(value)))
+
+
+def _exact_array(value: Any, symbol: sympy.Basic) -> Any:
+    entries = np.array(value, dtype=object)
+    if not entries.ndim:
+        raise FormulaError(f"{symbol} needs a list of numbers, and not {value!r}.")
+    return np.frompyfunc(lambda each: _exact(each, symbol), 1, 1)(entries)
 
 
 @dataclass(frozen=True)
 class _Inputs:
     scalars: dict[Variable, Node]
     matrices: dict[Node, Node]
-    families: dict[Node, list[Node]]
+    families: dict[Node, Any]
 
     @classmethod
     def of(cls, inputs: Mapping[Any, Any]) -> "_Inputs":
@@ -84,15 +97,15 @@ class _Inputs:
         for symbol, value in inputs.items():
             variable = Variable(symbol)
             if is_family(variable):
-                found.families[variable] = [from_sympy(_exact(each)) for each in value]
+                found.families[variable] = _exact_array(value, symbol)
             elif isinstance(symbol, sympy.MatrixSymbol):
-                matrix = _exact(sympy.Matrix(value))
+                matrix = sympy.ImmutableMatrix(_exact_array(value, symbol).tolist())
                 found.matrices[variable] = from_sympy(matrix)
                 for size, count in zip(symbol.shape, matrix.shape, strict=True):
                     if size.is_Symbol:
                         found.scalars[Variable(size)] = tree.number(count)
             else:
-                found.scalars[variable] = from_sympy(_exact(value))
+                found.scalars[variable] = _exact(value, symbol)
         return found
 
     def put_into(self, node: Node) -> Node:
@@ -112,12 +125,15 @@ class _Inputs:
                 ]
                 return (added if isinstance(node, tree.Sum) else multiplied)(parts)
         if isinstance(node, tree.Indexed) and node.base in self.families:
-            index, members = to_sympy(self._worked_out(node.indices[0])), self.families[node.base]
-            if not (index.is_Integer and 1 <= index <= len(members)):
-                raise FormulaError(
-                    f"{to_sympy(node.base)} has members 1 to {len(members)}, not {index}"
-                )
-            return members[int(index) - 1]
+            member = self.families[node.base]
+            for index in (to_sympy(self._worked_out(each)) for each in node.indices):
+                count = 0 if isinstance(member, Node) else len(member)
+                if not (index.is_Integer and 1 <= index <= count):
+                    raise FormulaError(f"{node.base} has members 1 to {count}, not {index}")
+                member = member[int(index) - 1]
+            if not isinstance(member, Node):
+                raise FormulaError(f"{node.base} needs a list with one level for each index.")
+            return member
         if node in self.families:
             return tree.Matrix((tuple(self.families[node]),))
         node = map_children(node, self._worked_out)
@@ -132,5 +148,8 @@ def _multiplied_out(node: Node) -> Node:
     value = to_sympy(node)
     if value.has(sympy.MatrixSymbol) or value.has(sympy.Integral, sympy.Sum, sympy.Limit):
         return node
-    value = value.doit()
+    try:
+        value = value.doit()
+    except NonInvertibleMatrixError:
+        raise FormulaError("A matrix in this formula has no inverse at these inputs.") from None
     return from_sympy(value.as_explicit() if is_matrix(value) else value)

@@ -29,14 +29,19 @@ def formula_of(value: object) -> Node:
         raise ProofnotesError(f"Call the derivation for its result, as in {value.name}().")
     if isinstance(value, tuple):
         raise ProofnotesError("These are several results. Take one, as in update()[0].")
+    if isinstance(value, str):
+        raise ProofnotesError("Give a result or a SymPy formula. Strings belong in derivations.")
     node = arrange(value)
     if isinstance(node, tree.Relation) and node.sign == "=" and isinstance(node.left, Variable):
         return node.right
     return node
 
 
-def completed(node: Node, inputs: Inputs) -> dict[Any, Any]:
-    """The inputs, and the N of a family whose members run from 1 to N."""
+def completed(node: Node, inputs: Inputs, *, whole: bool = False) -> dict[Any, Any]:
+    """The inputs, and the N of a family whose members run from 1 to N.
+
+    With `whole`, an N that is given may not leave members out.
+    """
     _watch_named_inputs()
     variables = free_variables(node)
     for key in inputs:
@@ -52,7 +57,7 @@ def completed(node: Node, inputs: Inputs) -> dict[Any, Any]:
             count = np.shape(inputs[family])[-1]
             known = found.setdefault(size, count)
             must_fit = size not in inputs or (
-                is_declared and is_numeric(known) and not np.ndim(known)
+                (whole or is_declared) and is_numeric(known) and not np.ndim(known)
             )
             if must_fit and known != count:
                 raise ShapeError(f"{family} has {count} members, and {size} is {known}.")
@@ -150,7 +155,10 @@ def point_at(node: Node, inputs: Inputs) -> Point:
 
 def _array(symbol: sympy.Basic, value: Any) -> Array:
     is_matrix = isinstance(symbol, sympy.MatrixSymbol)
-    array = floats(value)
+    try:
+        array = floats(value)
+    except (TypeError, ValueError):
+        raise ProofnotesError(f"{symbol} needs numbers, and not {value!r}.") from None
     if is_matrix and symbol.shape[1] == 1:
         is_column = array.ndim == 2 and array.shape[1] == 1 and symbol.shape[0] != 1
         return array if is_column else np.atleast_1d(array)[..., None]

@@ -32,7 +32,7 @@ def numbers_in_front(expr: Expr) -> Expr:
     """2 (x - m), which SymPy multiplies out, wherever it is a factor or a summand."""
 
     def with_content(part: Expr) -> list[Expr]:
-        content, rest = part.primitive() if isinstance(part, Add) else (1, part)
+        content, rest = part.primitive() if isinstance(part, Add) else (sympy.S.One, part)
         return [content, rest] if content != 1 and content.is_Integer else [part]
 
     def product(*factors: Expr) -> Expr:

@@ -98,16 +98,16 @@ class _ChainRule:
                 return negated(self.jacobian(operand))
         groups, chain = split_product(column.factors if isinstance(column, tree.Mul) else [column])
         weight, vector = multiplied(list(map(multiplied, groups))), multiplied(chain)
-        terms = [
+        parts = [
             tree.Mul((scale, vector, tree.Call("transpose", (direction,))))
             for scale, direction in self._gathered(self.slope(weight))
         ]
         if chain[-1] == self._by and not any(map(self._moves, chain[:-1])):
             identity = tree.Identity(from_sympy(shape_of(self._by)[0]))
-            terms.append(tree.Mul((weight, *(chain[:-1] or [identity]))))
+            parts.append(tree.Mul((weight, *(chain[:-1] or [identity]))))
         elif self._moves(vector):
             raise self._cannot(column)
-        return added([tidy(each, self._desk.habits) for each in terms])
+        return added([tidy(each, self._desk.habits) for each in parts])
 
     def _gathered(self, slope: Slope) -> Slope:
         directions = dict.fromkeys(direction for _, direction in slope)
