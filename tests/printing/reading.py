@@ -7,6 +7,7 @@ from io import BytesIO
 
 import pdfplumber
 from pypdf import PdfReader
+from pypdfium2 import PdfDocument
 
 from proofnotes.publishing.handouts.planning import MARGIN, TEXT_WIDTH
 
@@ -15,11 +16,14 @@ RAW_TEX = re.compile(
 )
 # Typst lets a hyphen or a full stop hang a little into the margin.
 OVERHANG = 3
+# How far from the edge of the paper the header and the footer stand.
+FURNITURE = (40, 58)
 
 
 @cache
 def text_of(pdf):
-    return "\n".join(page.extract_text() for page in PdfReader(BytesIO(pdf)).pages)
+    text = "\n".join(page.get_textpage().get_text_range() for page in PdfDocument(pdf))
+    return text.replace("\ufffe", "")  # PDFium's sign for a hyphen at the end of a line
 
 
 def squeezed(text):
@@ -28,7 +32,13 @@ def squeezed(text):
 
 
 def has(pdf, words):
-    return squeezed(words) in squeezed(text_of(pdf))
+    """Hyphens aside, since a line may break at one."""
+    return squeezed(words).replace("-", "") in _letters(pdf)
+
+
+@cache
+def _letters(pdf):
+    return squeezed(text_of(pdf)).replace("-", "")
 
 
 @cache
@@ -42,16 +52,25 @@ def characters(pdf):
 
 
 def outside_margins(pdf):
+    """The text that leaves the block of type, but for the one line of a header or a footer."""
     strays = []
-    for number, (width, height, found) in enumerate(characters(pdf), 1):
+    for number, page in enumerate(PdfDocument(pdf), 1):
+        (width, height), text = page.get_size(), page.get_textpage()
         side = (width - TEXT_WIDTH) / 2 - OVERHANG
-        for each in found:
-            baseline = each["matrix"][5]
-            in_margin = not MARGIN - OVERHANG <= baseline <= height - MARGIN + OVERHANG
-            is_furniture = each["tag"] == "Artifact" and 20 < baseline < height - 20
-            if each["x0"] < side or each["x1"] > width - side or (in_margin and not is_furniture):
-                strays.append((number, each["text"]))
+        for left, bottom, right, top in map(text.get_rect, range(text.count_rects())):
+            from_edge = min(bottom + top, 2 * height - bottom - top) / 2
+            is_furniture = FURNITURE[0] < from_edge < FURNITURE[1]
+            if (
+                left < side
+                or right > width - side
+                or (from_edge < MARGIN - OVERHANG and not is_furniture)
+            ):
+                strays.append((number, text.get_text_bounded(left, bottom, right, top)))
     return strays
+
+
+def is_ua_1(pdf):
+    return b"<pdfuaid:part>1<" in PdfReader(BytesIO(pdf)).root_object["/Metadata"].get_data()
 
 
 def tags(pdf):
@@ -73,14 +92,15 @@ def tags(pdf):
 SURVEY = """() => Reveal.getSlides().map((slide, index) => {
   Reveal.slide(index, 0, 999);
   const edge = slide.getBoundingClientRect();
-  const hidden = ".notes, .katex-mathml, svg, .vlist-s, .pstrut";
-  const leaves = [...slide.querySelectorAll("*")].filter((each) => !each.closest(hidden))
-    .filter((each) => each.matches("img") ||
+  const hidden = "script, svg *, .katex *";
+  const leaves = [...slide.querySelectorAll(`.katex-html > .base, :not(${hidden})`)]
+    .filter((each) => !each.closest(".notes, .pn-still"))
+    .filter((each) => each.matches("img, svg, input, .base") ||
       [...each.childNodes].some((node) => node.nodeType === 3 && node.data.trim()));
   const runsOff = (box) => box.left < edge.left || box.right > edge.right ||
     box.top < edge.top || box.bottom > edge.bottom;
   const shown = slide.cloneNode(true);
-  shown.querySelectorAll(".notes, .katex-html").forEach((each) => each.remove());
+  shown.querySelectorAll(".notes, .katex-html, script").forEach((each) => each.remove());
   const sizeOf = (each) => parseFloat(getComputedStyle(each).fontSize) * each.currentCSSZoom;
   return {
     text: shown.textContent,

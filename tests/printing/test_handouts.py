@@ -13,7 +13,7 @@ from proofnotes.publishing.palette import LIGHT
 from proofnotes.publishing.settings import load_settings
 from proofnotes.publishing.toolchain import find_toolchain
 from tests.printing.awkward import COURSE, SIGNS, materials, publish
-from tests.printing.reading import RAW_TEX, characters, has, outside_margins, tags, text_of
+from tests.printing.reading import RAW_TEX, characters, has, is_ua_1, outside_margins, tags, text_of
 
 WHOLE, SHEET = "handouts/course.pdf", "handouts/formula-sheet.pdf"
 DERIVATIONS, SYNTAX = "handouts/derivations.pdf", "handouts/part/syntax.pdf"
@@ -40,8 +40,9 @@ def test_no_text_is_outside_the_margins(pdfs, name):
     assert not outside_margins(pdfs[name])
 
 
-def test_the_margin_check_sees_text_that_sticks_out(one_page):
-    course = one_page("```{=typst}\n#move(dx: 420pt)[sticks out]\n```")
+@pytest.mark.parametrize("shift", ["dx: 420pt", "dy: 630pt"])
+def test_the_margin_check_sees_text_that_sticks_out(one_page, shift):
+    course = one_page(f"```{{=typst}}\n#move({shift})[sticks out]\n```")
     assert outside_margins(publish(handouts, course)[ONLY])
 
 
@@ -124,7 +125,7 @@ def test_colours_are_kept_and_figures_are_vectors(pdfs):
 def test_pdfs_are_ua_1_with_words_for_each_formula_and_figure(pdfs):
     for pdf in pdfs.values():
         root = PdfReader(BytesIO(pdf)).root_object
-        assert b"<pdfuaid:part>1<" in root["/Metadata"].get_data()
+        assert is_ua_1(pdf)
         assert root["/Lang"] == "en"
         formulas = [alt for kind, alt in tags(pdf) if kind == "/Formula"]
         assert formulas

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from scipy import stats
 
 from tests.site.sample import AWKWARD, DESIGN, DRAWS, TARGETS
-from tests.site.visiting import Visit, broken_links, served
+from tests.site.visiting import Visit, broken_links, moved, served
 
 
 @pytest.fixture
@@ -92,32 +92,25 @@ def test_search_finds_a_word_on_another_page(request, where):
     )
 
 
-def moved(page, name, label, key, times=1):
-    """The sliders' values and the layers of an explorer, once a key has moved one slider."""
-    figure = page.locator(f"#fig-live-{name}")
-    for _ in range(times):
-        figure.get_by_role("slider", name=label).press(key)
-    return figure.evaluate(
-        """({explorer}) => [explorer.sliders.map((each) => each.value),
-            explorer.layers.map(({xs, ys, lows}) => ({xs, ys, lows}))]"""
-    )
-
-
 def test_sliders_give_the_values_that_python_gives(on_disk):
     page = on_disk.open("part/live.html")
-    sliders, (prior, likelihood, posterior, *_) = moved(page, "updating", "tosses", "End")
+
+    def figure(name):
+        return page.locator(f"#fig-live-{name}")
+
+    sliders, (prior, likelihood, posterior, *_) = moved(figure("updating"), "tosses", "End")
     assert sliders == [301, 1000]
     for layer, shape in ((prior, (301, 699)), (likelihood, (701, 301)), (posterior, (1001, 999))):
         wanted = stats.beta(*shape).pdf(layer["xs"])
         np.testing.assert_allclose(layer["ys"], wanted, rtol=1e-9, atol=1e-200)
     assert page.inner_text("#fig-live-updating .pn-readouts b") in ("0.5", "0.501")
 
-    sliders, layers = moved(page, "urns", "black balls", "ArrowRight", times=5)
+    sliders, layers = moved(figure("urns"), "black balls", "ArrowRight", times=5)
     chances = stats.binom.pmf(8, 10, np.arange(11) / 10)
     for layer in layers:
         np.testing.assert_allclose(layer["ys"], chances / chances.sum(), rtol=1e-12)
 
-    (penalty,), (band, mean, _) = moved(page, "ridge", "penalty", "End")
+    (penalty,), (band, mean, _) = moved(figure("ridge"), "penalty", "End")
     features = np.vander(mean["xs"], 2, increasing=True)
     inverse = np.linalg.inv(DESIGN.T @ DESIGN + 100 * np.eye(2))
     centre = features @ inverse @ DESIGN.T @ TARGETS
@@ -127,7 +120,7 @@ def test_sliders_give_the_values_that_python_gives(on_disk):
         band["lows"], centre - np.diag(features @ inverse @ features.T) ** 0.5
     )
 
-    _, (error,) = moved(page, "sampling", "samples so far", "End")
+    _, (error,) = moved(figure("sampling"), "samples so far", "End")
     wanted = [abs(DRAWS[: int(count)].mean() - 2 / 3) for count in error["xs"]]
     np.testing.assert_allclose(error["ys"], wanted)
 

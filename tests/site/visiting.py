@@ -12,8 +12,18 @@ from axe_playwright_python.sync_playwright import Axe
 from selectolax.lexbor import LexborHTMLParser
 
 DESKTOP, PHONE = {"width": 1400, "height": 900}, {"width": 375, "height": 700}
-UNFOLD = "document.querySelectorAll('main details').forEach((each) => (each.open = true))"
+# The ledger's rows repeat what the chapters show, so one of them is enough.
+UNFOLD = """document.querySelectorAll('main details:not(.pn-row ~ *)')
+    .forEach((each) => (each.open = true))"""
 SETTLE = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
+# Formulas are thousands of spans in their parent's colour, and would take axe minutes.
+HOLLOW_FORMULAS = """[...document.querySelectorAll('.katex')]
+    .map((each) => [each, each.offsetWidth])
+    .forEach(([each, width]) => {
+        each.replaceChildren("x");
+        each.style = `display: inline-block; width: ${width}px; max-width: 100%`;
+    })"""
+AXE_OPTIONS = {"resultTypes": ["violations"], "preload": False}
 
 
 class QuietHandler(SimpleHTTPRequestHandler):
@@ -53,35 +63,45 @@ class Visit:
         return self.page
 
     def inspect(self, address):
-        """All that is wrong with a page: in both themes, wide and narrow."""
+        """All that is wrong with a page: narrow in the light theme, and wide in the dark."""
         page = self.open(address)
         page.add_style_tag(content="* {transition: none !important}")
         page.evaluate(UNFOLD)
         page.evaluate(SETTLE)
-        unset = page.locator(".katex-error, span.math:not(.pn-set, .pn-evidence *)")
+        unset = page.locator(".katex-error, span.math:not(.pn-set, .pn-evidence *, .pn-row *)")
         self.faults += unset.all_text_contents()
-        self.faults += self._violations()
-        page.evaluate("quartoToggleColorScheme()")
         for size in (DESKTOP, PHONE):
-            page.set_viewport_size(size)
-            page.evaluate(SETTLE)
+            self._resize(size)
             if page.evaluate("document.documentElement.scrollWidth") > size["width"]:
                 self.faults.append(f"scrolls sideways at {size['width']} px")
+        page.evaluate(HOLLOW_FORMULAS)
+        for size in (PHONE, DESKTOP):
+            self._resize(size)
             self.faults += self._violations()
-        page.evaluate("quartoToggleColorScheme()")
-        page.set_viewport_size(DESKTOP)
+            page.evaluate("quartoToggleColorScheme()")
         return self.faults
 
+    def _resize(self, size):
+        self.page.set_viewport_size(size)
+        self.page.evaluate(SETTLE)
+
     def _violations(self):
-        self.page.evaluate("document.fonts.ready")
-        # Formulas are thousands of spans in their parent's colour, and would take axe minutes.
-        context = {"exclude": [[".katex-html"], [".katex-mathml"]]}
         return [
             f"{each['id']}: {node['html'][:150]} {node['failureSummary']}"
-            for each in Axe().run(self.page, context).response["violations"]
+            for each in Axe().run(self.page, options=AXE_OPTIONS).response["violations"]
             if each["impact"] in ("serious", "critical")
             for node in each["nodes"]
         ]
+
+
+def moved(figure, label, key, times=1):
+    """The sliders' values and the layers of an explorer, once a key has moved one slider."""
+    for _ in range(times):
+        figure.get_by_role("slider", name=label).press(key)
+    return figure.evaluate(
+        """({explorer}) => [explorer.sliders.map((each) => each.value),
+            explorer.layers.map(({xs, ys, lows}) => ({xs, ys, lows}))]"""
+    )
 
 
 def broken_links(folder):

@@ -50,7 +50,7 @@ class Still:
         look: dict[str, Any] = {"color": layer.colour, "label": _literal(layer.label)}
         if layer.kind == "curve":
             shown = xs <= self._single(layer, "until", np.inf)
-            xs, ys = xs[shown], self._heights(layer, "value", xs)[shown]
+            xs, ys = xs[shown], self.heights(layer, "value", xs)[shown]
             axes.plot(xs, ys, linestyle="--" if layer.options["dashed"] else "-", **look)
             if layer.options["fill"]:
                 axes.fill_between(xs, ys, color=layer.colour, alpha=0.15, linewidth=0)
@@ -58,9 +58,9 @@ class Still:
             group = [each for each in self.plot.layers if each.kind == "bars"]
             width, place = 0.8 / len(group), [each is layer for each in group].index(True)
             lefts = xs - 0.4 + width * place
-            axes.bar(lefts, self._heights(layer, "value", xs), width, align="edge", **look)
+            axes.bar(lefts, self.heights(layer, "value", xs), width, align="edge", **look)
         elif layer.kind == "band":
-            ends = (self._heights(layer, key, xs) for key in ("lower", "upper"))
+            ends = (self.heights(layer, key, xs) for key in ("lower", "upper"))
             axes.fill_between(xs, *ends, alpha=0.2, linewidth=0, **look)
         elif layer.kind == "points":
             count = max(0, int(self._single(layer, "count", len(layer.options["xs"]))))
@@ -75,7 +75,7 @@ class Still:
     def _single(self, layer: Layer, key: str, default: float = np.nan) -> float:
         return float(evaluate(layer.values[key], self._inputs)) if key in layer.values else default
 
-    def _heights(self, layer: Layer, key: str, xs: Any) -> Any:
+    def heights(self, layer: Layer, key: str, xs: Any) -> Any:
         inputs = self._inputs | {self.across.symbol: xs}
         with np.errstate(all="ignore"):
             if layer.options.get("normalise"):

@@ -33,14 +33,17 @@ class Explorer(Placeable):
         self.caption, self.alt = caption, alt
 
     def record(self) -> ExplorerRecord:
+        script, still = self.described()
+        return ExplorerRecord(script, draw(still.draw, caption=self.caption, alt=self.alt))
+
+    def described(self) -> tuple[str, Still]:
+        """The same expressions for JavaScript, and for Python."""
         plot = Plot()
         self.function(plot)
         across = _axis_of(plot)
         inputs = _Inputs.of(plot, across)
         plot.layers = [inputs.put_into(layer, across) for layer in plot.layers]
-        script = _script(plot, across, inputs)
-        still = Still(plot, across, inputs.families)
-        return ExplorerRecord(script, draw(still.draw, caption=self.caption, alt=self.alt))
+        return _script(plot, across, inputs), Still(plot, across, inputs.families)
 
     def _repr_svg_(self) -> str:
         return self.record().still.light_svg.decode()

@@ -29,6 +29,7 @@ class Listed:
     latex: str
     display: bool
     source: Source
+    is_typed: bool = False
 
 
 def formulas_of(page: Page) -> Iterator[Listed]:
@@ -36,9 +37,10 @@ def formulas_of(page: Page) -> Iterator[Listed]:
     for piece in walk(page.body):
         match piece:
             case str():
-                yield from (Listed(e, False, page.locate(e)) for e in _DEFINITION.findall(piece))
+                for definition in _DEFINITION.findall(piece):
+                    yield Listed(definition, False, page.locate(definition), is_typed=True)
             case Math(latex, source, display):
-                yield Listed(latex, display, source)
+                yield Listed(latex, display, source, is_typed=True)
             case Formula(printed, display):
                 yield Listed(printed.latex, display, top)
             case Table(record):
@@ -48,12 +50,12 @@ def formulas_of(page: Page) -> Iterator[Listed]:
                 for line in record.lines:
                     shown = (line.left, line.relation, line.right, *line.conditions)
                     yield from (Listed(each.latex, False, line.source) for each in shown if each)
-                shown = (record.statement, *record.conditions)
+                shown = (record.statement, *record.conditions, *record.definitions)
                 yield from (Listed(each.latex, False, record.source) for each in shown if each)
 
 
 def check_job(page: Page, listed: list[Listed], notes: Notes) -> Job:
-    formulas = [[each.latex, each.display] for each in listed]
+    formulas = [[each.latex, each.display, each.is_typed] for each in listed]
     file = f"{page.name}.json"
     files = {file: json.dumps({"macros": dict(notes.macros), "formulas": formulas}).encode()}
     files["check.js"] = asset("tex.js") + asset("check.js")

@@ -109,7 +109,9 @@ class SlotWriter:
 
 def _math(*parts: Printed | None, large: bool = False) -> Markup:
     latex = " ".join(each.latex for each in parts if each)
-    return Markup('<span class="math inline{}">{}</span>').format(" pn-large" * large, latex)
+    return Markup('<span class="math inline pn-checked{}">{}</span>').format(
+        " pn-large" * large, latex
+    )
 
 
 def worded(text: str, record: DerivationRecord) -> Markup:
@@ -137,7 +139,7 @@ def _inline(text: str) -> Markup:
             words = words.replace("---", "—").replace("--", "–").replace("'", "’")
             html += re.sub(r"\\(\W)|\*+(?=\S)|(?<=\S)\*+", r"\1", words)
         elif part[0] == "$":
-            html += _math(Printed(part[1:-1], "", ""))
+            html += Markup('<span class="math inline">{}</span>').format(part[1:-1])
         else:
             html += Markup("<code>{}</code>").format(part[1:-1])
     return html

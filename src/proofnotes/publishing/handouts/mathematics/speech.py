@@ -28,6 +28,8 @@ SIGNS = {
     "!": "factorial",
     "′": "prime",
     "⊤": "transpose",
+    "∗": "star",
+    "⋆": "star",
     "∑": "the sum",
     "∏": "the product",
     "∫": "the integral",

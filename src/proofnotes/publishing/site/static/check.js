@@ -3,10 +3,10 @@ const pages = await new Response(Deno.stdin.readable).json();
 console.warn = () => {}; // KaTeX warns of letters that its fonts lack, which the browser supplies
 
 const faultsOf = ({ macros, formulas }) => {
-  const typeset = proofnotes.typesetter(macros);
-  return formulas.flatMap(([latex, display], index) => {
+  const [setChecked, setTyped] = [{}, macros].map(proofnotes.typesetter);
+  return formulas.flatMap(([latex, display, isTyped], index) => {
     try {
-      typeset(latex, display);
+      (isTyped ? setTyped : setChecked)(latex, display);
       return [];
     } catch (error) {
       return [[index, error.rawMessage ?? error.message]];

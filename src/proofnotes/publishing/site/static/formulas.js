@@ -1,6 +1,7 @@
 // Sets formulas, and fits them and tables to the width that there is.
 (() => {
-  const typeset = proofnotes.typesetter(proofnotes.macros);
+  // The author's macros must not alter a checked formula.
+  const [setChecked, setTyped] = [{}, proofnotes.macros].map(proofnotes.typesetter);
   const { bestBreaks, breakBefore, unbreak, tie, widthOf, columns } = proofnotes.breaking;
   const SMALLEST = 0.7;
   const all = (root, selector) => [...root.querySelectorAll(selector)];
@@ -9,6 +10,7 @@
 
   function set(element) {
     const style = element.classList.contains("pn-large") ? "\\displaystyle " : "";
+    const typeset = element.matches(".pn-checked") ? setChecked : setTyped;
     try {
       element.innerHTML = typeset(style + element.textContent, element.classList.contains("display"));
       if (!element.matches(".pn-large, .display")) tie(element);

@@ -38,4 +38,7 @@ async function start() {
   });
 }
 
+// After a slider has been dragged, the arrow keys go back to turning slides.
+document.addEventListener("click", (event) => event.detail && event.target.closest(".pn-live") && document.activeElement.blur());
+
 start();
