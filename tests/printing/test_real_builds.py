@@ -6,7 +6,7 @@ import pytest
 
 from tests.building.courses import SETTINGS, contents, proofnotes, write
 from tests.printing.reading import SURVEY, has, open_deck, tags, text_of
-from tests.site.visiting import Visit
+from tests.site.visiting import Visit, moved
 
 SIGNS = '< & # $ _ % \\ " <b>x</b> $y$ \\alpha'
 MARKER = "zebrafish"
@@ -178,6 +178,15 @@ def test_signs_come_out_as_typed_on_slides(browser, root):
     text = " ".join(slide["text"] for slide in page.evaluate(SURVEY))
     assert [place for place in LIVE_PLACES if f"{place} {SIGNS}" not in text] == []
     assert not faults
+    page.close()
+
+
+def test_an_explorer_is_live_on_its_slide(browser, root):
+    page, _ = open_deck(browser, root / "_site/slides/index.html")
+    page.evaluate("Reveal.slide(Reveal.getSlides().findIndex((s) => s.querySelector('input')))")
+    sliders, [curve] = moved(page.locator(".present figure"), "Slider", "End")
+    assert sliders == [1]
+    assert curve["ys"] == pytest.approx([(x + 1) ** 2 for x in curve["xs"]])
     page.close()
 
 

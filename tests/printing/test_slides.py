@@ -117,6 +117,15 @@ def test_a_page_chooses_its_prose_its_sections_and_whether_to_have_a_deck(one_pa
         deck("many")
 
 
+def test_a_bold_statement_stands_alone_and_its_paragraph_is_spoken(one_page):
+    text = "Opening.\n\n## Topic\n\nAside. **The width says what we know**, i.e. little. More."
+    html = publish(slides, one_page(text))["slides/index.html"].decode()
+    shown, _, spoken = html.partition("<aside")
+    assert "what we know</strong>, i.e." in shown
+    assert not re.search("Aside|More", shown)
+    assert re.search("Aside.*More", spoken)
+
+
 def test_a_draft_is_stamped_and_hides_solutions_and_raw_html(one_page):
     text = '<script src="https://example.org/a.js"></script>\n\n::: {.solution}\nplanted\n:::'
     deck = publish(slides, one_page(text), draft=True)["slides/index.html"].decode()

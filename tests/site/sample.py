@@ -113,7 +113,8 @@ def records():
     }
 
 
-x, a, b, noise = sympy.symbols("x a b sigma", positive=True)
+x = sympy.Symbol("x", real=True)
+a, b = sympy.symbols("a b", positive=True)
 N, m, u, t, T, i, d = sympy.symbols("N m u t T i d", integer=True)
 
 

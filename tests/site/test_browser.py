@@ -2,11 +2,15 @@ import re
 
 import numpy as np
 import pytest
+import sympy
 from playwright.sync_api import expect
 from scipy import stats
 
+from proofnotes import Beta
+from proofnotes.errors import ProofnotesError
+from proofnotes.report import explorer
 from tests.site.sample import AWKWARD, DESIGN, DRAWS, TARGETS
-from tests.site.visiting import Visit, broken_links, moved, served
+from tests.site.visiting import DESKTOP, PHONE, Visit, broken_links, moved, served
 
 
 @pytest.fixture
@@ -123,6 +127,58 @@ def test_sliders_give_the_values_that_python_gives(on_disk):
     _, (error,) = moved(figure("sampling"), "samples so far", "End")
     wanted = [abs(DRAWS[: int(count)].mean() - 2 / 3) for count in error["xs"]]
     np.testing.assert_allclose(error["ys"], wanted)
+
+
+def test_a_slider_may_not_leave_the_conditions_of_its_result():
+    N, m = sympy.symbols("N m", integer=True)
+    x = sympy.Symbol("x")
+
+    def likelihood(most_heads):
+        @explorer(caption="A likelihood.", alt="An arch.")
+        def described(plot):
+            plot.x(x, 0, 1, label="bias")
+            plot.y(label="likelihood")
+            plot.slider(m, 0, most_heads, start=3, label="heads")
+            plot.let({N: 10})
+            plot.curve(Beta(m + 1, N - m + 1))
+
+        return described.described()
+
+    likelihood(10)
+    with pytest.raises(ProofnotesError, match=r"fails at .*m = 12"):
+        likelihood(12)
+
+
+def test_a_long_line_is_broken_before_its_signs_on_a_phone(on_disk):
+    on_disk.page.set_viewport_size(PHONE)
+    left = on_disk.open("coin.html").locator("#der-coin-long .pn-left").first
+    starts = left.locator(".pn-break + .pn-break + *").all_text_contents()
+    assert starts
+    assert set(starts) == {"+"}
+    assert left.evaluate("(box) => box.scrollWidth <= box.clientWidth + 1")
+    on_disk.page.set_viewport_size(DESKTOP)
+    expect(left.locator(".pn-break")).to_have_count(0)
+
+
+def test_a_macro_changes_typed_formulas_and_no_checked_one(on_disk):
+    page = on_disk.open("coin.html")
+    typed, checked = page.evaluate(
+        r"""["", "pn-checked"].map((kind) => {
+            const box = document.createElement("p");
+            box.innerHTML = `<span class="math ${kind}">\\gdef\\mu{7}</span>`.repeat(!kind)
+                + `<span class="math ${kind}">\\mu</span>`;
+            proofnotes.typeset(box);
+            return box.lastChild.querySelector(".katex-html").textContent;
+        })"""
+    )
+    assert (typed, checked) == ("7", "μ")
+
+
+def test_a_row_of_the_ledger_opens_to_its_lines(on_disk):
+    row = on_disk.open("ledger.html").locator(".pn-row").first
+    expect(row.locator("summary .pn-mark")).to_have_count(3)
+    row.locator("summary").press("Enter")
+    expect(row.locator(".pn-right .katex")).to_have_count(3)
 
 
 def test_play_sweeps_its_slider_and_the_cursor_reads_the_plot(on_disk):

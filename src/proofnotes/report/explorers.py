@@ -17,7 +17,8 @@ from proofnotes.formulas.printing import printed
 from proofnotes.formulas.tree import Node, Variable
 from proofnotes.formulas.walk import free_variables, map_children, substitute, unfold
 from proofnotes.publishing.materials import ExplorerRecord
-from proofnotes.report.evaluation import density_formula
+from proofnotes.report.domain import require_within
+from proofnotes.report.evaluation import density_formula, evaluate
 from proofnotes.report.explorer_plot import MOST_BARS, Layer, Plot, Range
 from proofnotes.report.explorer_stills import Still
 from proofnotes.report.figures import draw
@@ -42,7 +43,10 @@ class Explorer(Placeable):
         self.function(plot)
         across = _axis_of(plot)
         inputs = _Inputs.of(plot, across)
-        plot.layers = [inputs.put_into(layer, across) for layer in plot.layers]
+        given, plot.layers = plot.layers, [inputs.put_into(layer, across) for layer in plot.layers]
+        extremes = inputs.extremes(plot, across)
+        for value in (value for layer in given for value in layer.values.values()):
+            require_within(value if isinstance(value, Distribution) else as_node(value), extremes)
         return _script(plot, across, inputs), Still(plot, across, inputs.families)
 
     def _repr_svg_(self) -> str:
@@ -117,6 +121,15 @@ class _Inputs:
                     f"{across.symbol}, which runs along the axis."
                 )
         return replace(layer, values=values)
+
+    def extremes(self, plot: Plot, across: Range) -> dict[Any, Any]:
+        """Every scalar's values, over all the ways to put the sliders and x at their ends."""
+        spans = [across, *(each.range for each in plot.sliders)]
+        ends = np.meshgrid(*([each.low, each.high] for each in spans), sparse=True)
+        free = {span.symbol: end for span, end in zip(spans, ends, strict=True)} | self.families
+        return free | {
+            variable.symbol: evaluate(self._closed(variable), free) for variable in self.scalars
+        }
 
     def _closed(self, value: object) -> Node:
         node = unfold(as_node(value))

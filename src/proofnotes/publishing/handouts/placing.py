@@ -100,7 +100,7 @@ class Placer:
             _worded(record.title, record),
             [self._line(derivation, index) for index in range(len(record.lines))],
             id=_id(derivation.target),
-            given=_optional(wording.given(record.conditions)),
+            given=_optional(wording.given(record, with_domains=True)),
             footer=wording.rests_on(derivation) or None,
             tint="red" if overall_mark(derivation) == "pitfall" else None,
         )
@@ -133,7 +133,7 @@ class Placer:
                 _worded(each.record.title, each.record),
                 _formula(each.record.statement, "line"),
                 where=_optional(wording.where(each.record)),
-                given=_optional(wording.given(each.record.conditions)),
+                given=_optional(wording.given(each.record, with_domains=True)),
                 verdict=overall_mark(each),
                 id=_id(each.target),
             )

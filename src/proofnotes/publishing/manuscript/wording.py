@@ -65,8 +65,11 @@ def right_side(line: LineRecord) -> Printed:
     )
 
 
-def given(conditions: Sequence[Printed]) -> Phrase:
-    return ["When ", *listed(conditions), "."] if conditions else []
+def given(record: DerivationRecord, with_domains: bool = False) -> Phrase:
+    """What a derivation's lines rest on. On paper no click can show the symbols' domains."""
+    conditions = (*record.conditions, *(record.domains if with_domains else ()))
+    model: Phrase = ["Model: ", *listed(record.model), ". "] if record.model else []
+    return model + (["When ", *listed(conditions), "."] if conditions else [])
 
 
 def where(record: DerivationRecord) -> Phrase:
@@ -131,4 +134,4 @@ def stamp(settings: Settings) -> str | None:
 def document_title(page: Page, settings: Settings) -> str:
     """For a window's title bar, which takes neither Markdown nor mathematics."""
     plain = re.sub(r"\\(\W|_)|[$*`\\]", lambda found: found[1] or "", page.title)
-    return f"{plain} · {settings.title}"
+    return plain if plain == settings.title else f"{plain} · {settings.title}"

@@ -29,6 +29,7 @@ from proofnotes.publishing.pages.protecting import protect
 from proofnotes.publishing.pages.resources import gather, mentions_in, strings_in
 from proofnotes.publishing.pages.stash import Placed, Stash
 from proofnotes.publishing.pages.templates import PageReader
+from proofnotes.publishing.pages.wording import as_markdown
 from proofnotes.publishing.settings import Settings, as_list
 
 
@@ -103,7 +104,8 @@ def _fill_page(settings: Settings, entry: contents.Page, materials: Materials) -
     )
     body = reader.read(protect(f"{text}\n", stash))
     heading = _take_title(body, metadata)
-    title = heading.target.title or (settings.title if entry.stem == "index" else entry.stem)
+    unnamed = as_markdown(settings.title) if entry.stem == "index" else entry.stem
+    title = heading.target.title or unnamed
     label = heading.target.label
     target = Target(
         label or label_for("sec", entry.stem), "", "", entry.stem, title, not label, True

@@ -106,6 +106,11 @@ def _opening(words: str) -> str:
     return (words[0].upper() + words[1:] if is_word else words).rstrip(".")
 
 
+def as_markdown(text: str) -> str:
+    """Plain text, with its signs escaped."""
+    return re.sub(r'[\\<>$*_`\[\]&"@^~#]', r"\\\g<0>", text)
+
+
 def suggestion(wrong: str, names: Iterable[str]) -> str:
     """The nearest names, as a sentence that follows a complaint."""
     known = sorted(names)

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from html import unescape
+from html import escape, unescape
 
 from proofnotes.errors import ProofnotesError
+from proofnotes.publishing.manuscript.wording import document_title
 from proofnotes.publishing.site.assets import KATEX, OURS
 from proofnotes.publishing.site.navigation import Entry
 from proofnotes.publishing.site.slots import SlotWriter, macros
@@ -46,6 +47,9 @@ def finished(html: str, staged: Staged, writer: SlotWriter) -> str:
 
 def with_navigation(html: str, contents: Entry, writer: SlotWriter) -> str:
     parts = macros("navigation.html")
+    if "pagetitle" not in writer.page.metadata:  # Quarto would leave the book's title escaped
+        title = f"<title>{escape(document_title(writer.page, writer.settings))}</title>"
+        html = re.sub("<title>.*?</title>", lambda _: title, html, count=1)
     for pattern, part in (
         (r'(?s)<div class="sidebar-menu-container">.*?(?=</nav>)', parts.sidebar),
         (r'(?s)<ol class="breadcrumb">.*?</ol>', parts.breadcrumbs),

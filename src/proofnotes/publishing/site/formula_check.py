@@ -50,7 +50,7 @@ def formulas_of(page: Page) -> Iterator[Listed]:
                 for line in record.lines:
                     shown = (line.left, line.relation, line.right, *line.conditions)
                     yield from (Listed(each.latex, False, line.source) for each in shown if each)
-                shown = (record.statement, *record.conditions, *record.definitions)
+                shown = (record.statement, *record.conditions, *record.definitions, *record.model)
                 yield from (Listed(each.latex, False, record.source) for each in shown if each)
 
 

@@ -16,11 +16,12 @@ from proofnotes.publishing.jobs import Files
 from proofnotes.publishing.pages.front_matter import html_options
 from proofnotes.publishing.pages.notes import Notes, Page
 from proofnotes.publishing.pages.resources import gather, strings_in
+from proofnotes.publishing.pages.wording import as_markdown
 from proofnotes.publishing.settings import Settings, as_list
 from proofnotes.publishing.site.assets import theme_files
 
 # What a book says of itself. The first page shows these, and a website takes the other keys.
-TITLE_BLOCK = ("subtitle", "author", "date", "date-format", "abstract", "doi")
+TITLE_BLOCK = ("author", "date", "date-format", "abstract", "doi")
 WEBSITE_KEYS = frozenset(
     """
     title description favicon site-url site-path repo-url repo-link-target repo-link-rel issue-url
@@ -107,6 +108,13 @@ def with_fixed_date(metadata: dict[str, Any]) -> dict[str, Any]:
     }
 
 
+def plain_titles(settings: Settings) -> dict[str, str]:
+    """A book's title and subtitle are plain text, as in its PDFs, and Quarto reads Markdown."""
+    subtitle = (settings.quarto.get("book") or {}).get("subtitle")
+    titles = {"title": settings.title, "subtitle": subtitle}
+    return {key: as_markdown(str(text)) for key, text in titles.items() if text}
+
+
 def as_yaml(data: dict[str, Any]) -> str:
     return yaml.safe_dump(data, allow_unicode=True, sort_keys=False, width=10_000)
 
@@ -117,8 +125,8 @@ def _extensions(root: Path) -> list[str]:
 
 def _book_as_website(settings: Settings) -> dict[str, Any]:
     book = settings.quarto.get("book") or {}
-    defaults = {"title": settings.title, "search": True}
-    website = defaults | {key: value for key, value in book.items() if key in WEBSITE_KEYS}
+    said = {"search": True} | book | plain_titles(settings)
+    website = {key: value for key, value in said.items() if key in WEBSITE_KEYS}
     sidebar = {"style": "floating", "search": bool(website["search"])} | (book.get("sidebar") or {})
     stand_in = {"contents": [{"text": "Contents"}]}
     return website | {"sidebar": sidebar | stand_in, "page-navigation": False, "bread-crumbs": True}

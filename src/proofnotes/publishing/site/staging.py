@@ -28,6 +28,7 @@ from proofnotes.publishing.site.project import (
     OVERRIDES,
     TITLE_BLOCK,
     as_yaml,
+    plain_titles,
     with_fixed_date,
 )
 
@@ -128,8 +129,8 @@ def stage(page: Page, notes: Notes, settings: Settings) -> Staged:
     opening = ""
     if settings.kind == "book" and page.name == "index" and not page.target.number:
         book = settings.quarto.get("book") or {}
-        header = {"title": settings.title} | {key: book[key] for key in TITLE_BLOCK if key in book}
-        opening = "" if page.title == settings.title else f"## {page.title}\n\n"
+        header = {key: book[key] for key in TITLE_BLOCK if key in book} | plain_titles(settings)
+        opening = "" if page.title == header["title"] else f"## {page.title}\n\n"
     if any(isinstance(p, Div) and "#refs" in p.attributes.split() for p in walk(page.body)):
         header["nocite"] = _citations(notes)
     staged = Staged(page, with_fixed_date(header | own))

@@ -73,7 +73,7 @@ class Placer:
 
     def _derivation(self, derivation: Derivation) -> str:
         record = derivation.record
-        remarks = _phrase([*wording.given(record.conditions), " ", wording.rests_on(derivation)])
+        remarks = _phrase([*wording.given(record), " ", wording.rests_on(derivation)])
         head = _element("span", "name", str(worded(record.title, record))) + _element(
             "span", "given", remarks
         )
