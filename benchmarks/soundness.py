@@ -103,7 +103,7 @@ def main() -> int:
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     counts = [round(options.count * share) for share in SHARES.values()]
-    with ProcessPoolExecutor() as pool:
+    with ProcessPoolExecutor(len(SHARES)) as pool:
         results = list(pool.map(partial(run, seed=options.seed), SHARES, counts))
     rows = {kind: tally for kind, (tally, _) in zip(SHARES, results, strict=True)}
     rows["all"] = sum(rows.values(), Counter())

@@ -1,6 +1,13 @@
+from functools import cache
+
 import pytest
 
-from tests.matrices.notation import proof
+from proofnotes.checker.proof.prover import prove
+from proofnotes.formulas.setting import Setting
+from tests.matrices.notation import proof, read
+from tests.proof.rule_names import rule_names
+
+proof_once = cache(proof)
 
 S, T = "positive_definite(S)", "positive_definite(T)"
 A, B = "invertible(A)", "invertible(B)"
@@ -78,6 +85,7 @@ TRUE = [
     (f"Sum((y[i] - (X*w)[i])**2, (i, 1, n)) = {SQUARES}",),
     (f"Sum((y[i] - Sum(X[i, j]*w[j], (j, 1, m)))**2, (i, 1, n)) = {SQUARES}",),
     ("Sum(Sum(u[i]*A[i, j]*v[j], (i, 1, n)), (j, 1, n)) = u.T*A*v",),
+    ("Sum(u[i + 1]**2, (i, 0, n - 1)) = u.T*u",),
     ("Sum(A[i, i], (i, 1, n)) = trace(A)",),
     ("(A*B)[i, j] = Sum(A[i, k]*B[k, j], (k, 1, n))", "1 <= i <= n", "1 <= j <= n"),
     ("w.T*diag(c)*w = Sum(c[j]*w[j]**2, (j, 1, m))",),
@@ -120,6 +128,8 @@ TRUE = [
     (f"{SQUARES} >= (y - {HAT}*y).T*(y - {HAT}*y)", *FULL),
     (f"x.T*{PRECISION}.inv()*x <= x.T*T*x", T),
     ("(u.T*v)**2 <= (u.T*u)*(v.T*v)",),
+    ("trace(C.inv()*S) - n + log(det(C)/det(S)) >= 0", S, "positive_definite(C)"),
+    ("2*u.T*S*v <= u.T*S*u + v.T*S*v", S),
     # Optimisers and linear equations
     (f"minimiser({SQUARES}, w, (X.T*X).inv()*X.T*y)", *FULL),
     (f"minimiser({SQUARES} + lam*w.T*w, w, {RIDGE}*X.T*y)",),
@@ -151,79 +161,163 @@ TRUE = [
     ),
 ]
 
-FALSE = [
-    ("A*B = B*A",),
-    ("u.T*A*v = v.T*A*u",),
-    ("trace(A*B*C) = trace(B*A*C)",),
-    ("trace(In) = trace(Im)",),
-    ("A*A.inv() = In",),
-    ("0*A.inv() = 0*A",),
-    ("A**0*A.inv()**0 = In",),
-    ("(X.T*X).inv()*X.T*X = Im",),
-    ("(X.T*X).inv()*X.T*X = Im", "full_rank(X)"),
-    ("(X*X.T).inv()*X*X.T = In", *FULL),
-    ("(X.T*X + a*Im).inv()*(X.T*X + a*Im) = Im",),
-    ("(A + B).inv()*(A + B) = In", A, B),
-    ("(S + A).inv()*(S + A) = In", S, "symmetric(A)"),
-    ("(In + u*v.T).inv()*(In + u*v.T) = In",),
-    ("(A*B).inv() = A.inv()*B.inv()", A, B),
-    (f"{HAT} = In", *FULL),
-    ("X*X.T = In", "X.T*X = Im"),
-    ("B = C", "A*B = A*C"),
-    ("det(a*A) = a*det(A)",),
-    ("det(-A) = -det(A)",),
-    ("det(X*Z.T) = det(Z.T*X)",),
-    ("det(s*In + X*X.T) = det(s*Im + X.T*X)",),
-    ("det(In + A*B*C) = det(In + B*A*C)",),
-    ("log(det(A)) = log(det(A))", A),
-    ("det(Matrix([[A, B], [C, S]])) = det(A)*det(S) - det(B)*det(C)",),
-    ("u[i] = u[i]",),
-    ("u[2] = u[2]",),
-    ("Sum(u[i]**2, (i, 2, n)) = u.T*u",),
-    ("Sum(u[i]**3, (i, 1, n)) = u.T*u",),
-    ("Sum(u[i]*u[n + 1 - i], (i, 1, n)) = u.T*u",),
-    ("Sum(u[i]**2, (i, 1, m)) = u.T*u", "m <= n"),
-    ("diag(c)*diag(c).inv() = Im",),
-    ("diag(c)*D = D*diag(c)",),
-    ("Derivative(u.T*A*u, u) = 2*A*u",),
-    ("Derivative(trace(A*S.T), S) = A.T", S),
-    ("Derivative(w.T*w, w) = ZeroMatrix(m, 1)", "w.T*w = 1"),
-    ("Derivative(x.T*w, w) = ZeroMatrix(m, 1)", "w = mu"),
-    ("Derivative(norm(w), w)*norm(w) = w",),
-    ("Derivative(sqrt(x.T*w)**2, w) = x", "x.T*w >= 0"),
-    ("Derivative(log(det(A)), A) = A.inv()", "det(A) > 0"),
-    ("positive_definite(X.T*X)",),
-    ("positive_definite(S*C)", S, "positive_definite(C)"),
-    ("positive_definite(A*A + In)",),
-    ("positive_definite(S - u*u.T)", S),
-    ("positive_definite(Matrix([[1, r], [r, 1]]))",),
-    ("positive_definite(Matrix([[2, 1], [0, 2]]))",),
-    ("u.T*S*u > 0", S),
-    ("trace(S*A) >= 0", S, "symmetric(A)"),
-    ("det(In + S*A) > 0", S, "symmetric(A)"),
-    (f"y.T*{HAT}*y < y.T*y", *FULL),
-    ("y.T*X*X.T*y <= y.T*y",),
-    ("(u.T*A*v)**2 <= (u.T*A*u)*(v.T*A*v)", "symmetric(A)"),
-    ("w.T*X.T*X*w >= x.T*w",),
-    (f"positive_definite(In - {HAT})", *FULL),
-    ("u.T*A*u >= 0", "symmetric(A)", "det(A) > 0"),
-    (f"minimiser({SQUARES}, w, mu)", "X.T*X*mu = X.T*y"),
-    (f"maximiser({SQUARES} + lam*w.T*w, w, {RIDGE}*X.T*y)",),
-    ("minimiser(w.T*w, w, ZeroMatrix(m, 1))", "x.T*w >= 1"),
-    ("minimiser((w.T*w - 1)**2, w, ZeroMatrix(m, 1))",),
-    ("iff(X.T*X*w = X.T*y, X*w = y)", *FULL),
-    ("Integral(exp(-w.T*D*w/2), w) = sqrt((2*pi)**m/det(D))", "det(D) > 0", "symmetric(D)"),
-    ("Integral(x.T*w*exp(-(x.T*w)**2), w) = 0",),
-    ("Integral(x.T*w, w) = 0",),
-    (f"Integral({PRIOR}/(x.T*w)*(x.T*w), w) = 1", T, "x.T*w > 0"),
-]
+# Each rule, with claims that are false or undefined somewhere and that it must refuse
+REFUSALS = {
+    "matrix algebra": [
+        ("A*B = B*A",),
+        ("u.T*A*v = v.T*A*u",),
+    ],
+    "the trace is cyclic": [
+        ("trace(A*B*C) = trace(B*A*C)",),
+        ("trace(In) = trace(Im)",),
+        ("trace(S*A) >= 0", S, "symmetric(A)"),
+    ],
+    "a matrix cancels its inverse": [
+        ("A*A.inv() = In",),
+        ("0*A.inv() = 0*A",),
+        ("A**0*A.inv()**0 = In",),
+        ("(A + B).inv()*(A + B) = In", A, B),
+    ],
+    "a definite matrix is invertible": [
+        ("(X.T*X).inv()*X.T*X = Im",),
+        ("(X.T*X).inv()*X.T*X = Im", "full_rank(X)"),
+        ("(X*X.T).inv()*X*X.T = In", *FULL),
+        ("(X.T*X + a*Im).inv()*(X.T*X + a*Im) = Im",),
+        ("(S + A).inv()*(S + A) = In", S, "symmetric(A)"),
+    ],
+    "Sherman–Morrison formula": [
+        ("(In + u*v.T).inv()*(In + u*v.T) = In",),
+    ],
+    "the inverse of a product": [
+        ("(A*B).inv() = A.inv()*B.inv()", A, B),
+    ],
+    "relations between inverses": [
+        (f"{HAT} = In", *FULL),
+    ],
+    "matrix equations": [
+        ("X*X.T = In", "X.T*X = Im"),
+        ("B = C", "A*B = A*C"),
+        ("iff(X.T*X*w = X.T*y, X*w = y)", *FULL),
+    ],
+    "rules of determinants": [
+        ("det(a*A) = a*det(A)",),
+        ("det(-A) = -det(A)",),
+        ("log(det(A)) = log(det(A))", A),
+        ("det(In + S*A) > 0", S, "symmetric(A)"),
+        ("u.T*A*u >= 0", "symmetric(A)", "det(A) > 0"),
+    ],
+    "the determinant or the inverse of a product": [
+        ("det(X*Z.T) = det(Z.T*X)",),
+    ],
+    "det(I + AB) = det(I + BA)": [
+        ("det(s*In + X*X.T) = det(s*Im + X.T*X)",),
+        ("det(In + A*B*C) = det(In + B*A*C)",),
+    ],
+    "Schur complement": [
+        ("det(Matrix([[A, B], [C, S]])) = det(A)*det(S) - det(B)*det(C)",),
+    ],
+    "entries of a matrix": [
+        ("u[i] = u[i]",),
+        ("u[2] = u[2]",),
+    ],
+    "a sum over entries is a matrix product": [
+        ("Sum(u[i]**2, (i, 2, n)) = u.T*u",),
+        ("Sum(u[i]**3, (i, 1, n)) = u.T*u",),
+        ("Sum(u[i]*u[n + 1 - i], (i, 1, n)) = u.T*u",),
+        ("Sum(u[i]**2, (i, 1, m)) = u.T*u", "m <= n"),
+        ("Sum(u[i + 1]**2, (i, 0, n - 2)) = u.T*u",),
+    ],
+    "diagonal matrices": [
+        ("diag(c)*diag(c).inv() = Im",),
+        ("diag(c)*D = D*diag(c)",),
+    ],
+    "matrix calculus": [
+        ("Derivative(u.T*A*u, u) = 2*A*u",),
+        ("Derivative(trace(A*S.T), S) = A.T", S),
+        ("Derivative(w.T*w, w) = ZeroMatrix(m, 1)", "w.T*w = 1"),
+        ("Derivative(x.T*w, w) = ZeroMatrix(m, 1)", "w = mu"),
+        ("Derivative(norm(w), w)*norm(w) = w",),
+        ("Derivative(sqrt(x.T*w)**2, w) = x", "x.T*w >= 0"),
+    ],
+    "Jacobi's formula": [
+        ("Derivative(log(det(A)), A) = A.inv()", "det(A) > 0"),
+    ],
+    "a sum of definite matrices": [
+        ("positive_definite(X.T*X)",),
+        ("positive_definite(S*C)", S, "positive_definite(C)"),
+        ("positive_definite(A*A + In)",),
+        ("positive_definite(S - u*u.T)", S),
+        (f"positive_definite(In - {HAT})", *FULL),
+    ],
+    "matrices written out": [
+        ("positive_definite(Matrix([[1, r], [r, 1]]))",),
+        ("positive_definite(Matrix([[2, 1], [0, 2]]))",),
+    ],
+    "completing the square": [
+        ("u.T*S*u > 0", S),
+        (f"y.T*{HAT}*y < y.T*y", *FULL),
+        ("y.T*X*X.T*y <= y.T*y",),
+        ("w.T*X.T*X*w >= x.T*w",),
+        (
+            "implies(symmetric(A), (A*u - v).T*(A*u - v) >= 0) "
+            "and u.T*A*A*u - 2*u.T*A*v + v.T*v >= 0",
+        ),
+    ],
+    "Cauchy-Schwarz inequality": [
+        ("(u.T*A*v)**2 <= (u.T*A*u)*(v.T*A*v)", "symmetric(A)"),
+    ],
+    "a definite quadratic has one optimiser": [
+        (f"minimiser({SQUARES}, w, mu)", "X.T*X*mu = X.T*y"),
+        (f"maximiser({SQUARES} + lam*w.T*w, w, {RIDGE}*X.T*y)",),
+        ("minimiser(w.T*w, w, ZeroMatrix(m, 1))", "x.T*w >= 1"),
+        ("minimiser((w.T*w - 1)**2, w, ZeroMatrix(m, 1))",),
+    ],
+    "Gaussian integral": [
+        ("Integral(exp(-w.T*D*w/2), w) = sqrt((2*pi)**m/det(D))", "det(D) > 0", "symmetric(D)"),
+        ("Integral(x.T*w*exp(-(x.T*w)**2), w) = 0",),
+        ("Integral(x.T*w, w) = 0",),
+        (f"Integral({PRIOR}/(x.T*w)*(x.T*w), w) = 1", T, "x.T*w > 0"),
+    ],
+    "a bound on a log-determinant": [
+        ("trace(A) - log(det(A)) >= n", "symmetric(A)", "det(A) > 0"),
+        ("trace(S) - log(det(S)) > n", S),
+    ],
+    "given equation": [
+        ("A*B = B*A", "A = B*C"),
+    ],
+    "inverse by cofactors": [
+        ("Matrix([[1, r], [r, 1]]).inv()*(1 - r**2) = Matrix([[1, -r], [-r, 1]])",),
+    ],
+    "matrix determinant lemma": [
+        ("det(A + u*v.T) = det(A)*(1 + v.T*A.inv()*u)",),
+    ],
+}
+FALSE = [case for cases in REFUSALS.values() for case in cases]
 
 
 @pytest.mark.parametrize("case", TRUE, ids=str)
 def test_a_true_claim_is_proved(case):
-    assert proof(*case)
+    assert proof_once(*case)
 
 
 @pytest.mark.parametrize("case", FALSE, ids=str)
 def test_a_claim_that_is_false_or_undefined_somewhere_is_refused(case):
     assert proof(*case) is None
+
+
+def test_each_rule_proves_a_claim_and_refuses_one():
+    names = rule_names("proof/matrices")
+    assert names - {rule for case in TRUE for rule in proof_once(*case) or ()} == set()
+    assert names == REFUSALS.keys()
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "0*Piecewise((trace(A.inv()), det(A) != 0), (0, True)) + det(A)**2 > 0",
+        "0*trace(Derivative(det(A), A)) + det(A)**2 > 0",
+        "0*Piecewise((u[i], 1 <= i <= n), (0, True)) + i > 0",
+    ],
+)
+def test_only_what_is_written_narrows_the_domain(claim):
+    assert prove(read(claim), Setting(where_defined=True)) is None

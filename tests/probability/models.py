@@ -8,6 +8,7 @@ from proofnotes.checker.probability.judge import check_probability
 from proofnotes.checker.probability.rules.prover import prove
 from proofnotes.checker.probability.variables import Variables
 from proofnotes.errors import UnsupportedError
+from proofnotes.formulas import tree
 from proofnotes.formulas.python_reader import read_python
 from proofnotes.formulas.setting import Graph, Setting
 
@@ -16,6 +17,7 @@ NAMES = {
     **{str(each): each for each in symbols("a b c d y theta alpha r s mu new", real=True)},
     **{str(each): each for each in symbols("i j n", integer=True)},
     **{name: Function(name) for name in "fgh"},
+    "same_maximiser": tree.SameOptimiser,
     "N": N,
     "t": Symbol("t", integer=True, positive=True),
     "k": Symbol("k", integer=True),

@@ -1,6 +1,11 @@
+from functools import cache
+
 import pytest
 
 from tests.probability.models import by_rules_alone, verdict
+from tests.proof.rule_names import rule_names
+
+verdict_once = cache(verdict)
 
 COIN = "alpha>theta>x theta>new"
 MEAN = "Sum(g(x[i]), (i, 1, t))/t"
@@ -9,6 +14,7 @@ UNBIASED = "E[x[i] | theta] = theta"
 FACTORS = "p(a, b) = f(a)*g(b)"
 DENSITY = "g(a) > 0", "Integral(g(a), a) = 1"
 BOUND = "Integral(g(a)*log(p(y, a)/g(a)), a)"
+HMM = "a>b>c a>y b>r c>s"
 BIT = "0 <= k <= 1"
 
 TRUE = [
@@ -38,6 +44,9 @@ TRUE = [
     ("p(new = 1 | x, alpha) = Integral(p(new = 1 | theta)*p(theta | x, alpha), theta)", COIN),
     ("p(u[N + 1] | u) = Integral(p(u[N + 1] | theta)*p(theta | u), theta)", "theta>u"),
     ("p(x[1] = 1, x[2] = 0) = p(x[1] = 0, x[2] = 1)", COIN),
+    ("p(b, y, r) = p(r | b)*Sum(p(b | a)*p(a, y), a)", HMM),
+    ("proportional(p(b | y, r, s), p(b, y, r)*p(s | b), b)", HMM),
+    ("p(a) = Integral(p(a | theta)*p(theta), (theta, -oo, oo))", "theta>a", "theta > 0"),
     # Plates
     ("p(x | y) = Product(p(x[j] | y), (j, 1, N))", "y>x"),
     ("p(u) = Sum(p(y)*Product(p(u[j] | y), (j, 1, N)), y)", "y>u"),
@@ -50,6 +59,7 @@ TRUE = [
     ("proportional(p(y | u), p(y)*Product(p(u[j] | y), (j, 1, N)), y)", "y>u"),
     ("proportional(p(w | u, z), p(u | z, w)*p(w), w)", "z>u w>u"),
     ("up_to_constant(log(p(a | b)), log(p(b | a)) + log(p(a)), a)",),
+    ("same_maximiser(p(a | b), p(b | a)*p(a), a)",),
     # Independence as a hypothesis
     ("iff(independent(a, b), p(a, b) = p(a)*p(b))",),
     ("iff(p(a | b) = p(a), p(a, b) = p(a)*p(b))",),
@@ -88,6 +98,11 @@ TRUE = [
     ("p(new = 1 | x) = E[theta | x]", COIN, "p(new = 1 | theta) = theta"),
     ("E[a**2] = sigma**2 + mu**2", "a", "E[a] = mu", "Var[a] = sigma**2"),
     ("Var[a] >= 0",),
+    ("Cov[a, b]**2 <= Var[a]*Var[b]",),
+    ("E[(a - r)**2] >= Var[a]", "a"),
+    ("E[(a - E[a | b])**2] <= E[(a - g(b))**2]",),
+    ("-E[log(p(a | b))] <= -E[log(p(a))]",),
+    ("Sum(Sum(p(a, b)*log(p(a, b)/(p(a)*p(b))), a), b) >= 0",),
     ("E[a**2] >= E[a]**2",),
     ("Var[a] >= E[Var[a | b]]",),
     ("Integral(p(a)*log(p(a)/p(a | b)), a) >= 0",),
@@ -112,62 +127,121 @@ TRUE = [
     ("E[Sum((x[i] - Sum(x[j], (j, 1, t))/t)**2, (i, 1, t))] = (t - 1)*Var[x[1]]", "x"),
 ]
 
-FALSE = [
-    ("p(a | b) = p(b | a)",),
-    ("p(a | b) = p(b | a)*p(a)",),
-    ("Sum(p(a | b), b) = 1",),
-    ("p(a | c) = Sum(p(a | b)*p(b | c), b)",),
-    ("p(a, b) = p(a)*p(b)", "c>a c>b"),
-    ("independent(a, b | c)", "a>c b>c"),
-    ("independent(a, b | d)", "a>c>d b>c"),
-    ("independent(x[1], x[2])", COIN),
-    ("independent(x[i], x[j] | theta)", COIN),
-    ("p(x[i], x[j] | theta) = p(x[i] | theta)*p(x[j] | theta)", COIN),
-    ("Cov[x[i], x[j]] = 0", "x"),
-    ("independent(u[1], u[2] | y)", "u>y", "N >= 2"),
-    ("p(u[1] = 1 | y) = p(u[2] = 1 | y)", "u>y", "N >= 2"),
-    ("p(u) = Product(p(u[j]), (j, 1, N))", "y>u"),
-    ("p(u | y) = Product(p(u[j] | y), (j, 2, N))", "y>u"),
-    ("p(u[1] | u, theta) = p(u[1] | theta)", "theta>u"),
-    ("p(a, b, c) = p(a)*p(b)*p(c)", "", *PAIRWISE),
-    ("independent(a, (b, c))", "", "independent(a, b | c)", "independent(a, c | b)"),
-    ("independent(a, b)", "", "independent(a, b | c)"),
-    ("independent(a, b)", "", "p(a, b) = f(a)*g(a, b)"),
-    ("independent(a, b)", "", "Cov[a, b] = 0"),
-    ("independent(a, b)", "", "p(a = 1, b = 1) = p(a = 1)*p(b = 1)"),
-    ("independent(a, b)", "", "independent(a, b | c = 1)"),
-    ("p(a) = f(a)", "", FACTORS),
-    ("proportional(p(a | b), p(b | a), a)",),
-    ("proportional(p(a | b), -p(a, b), a)",),
-    ("up_to_constant(log(p(a | b)), log(p(a, b)), b)",),
-    ("E[a*b] = E[a]*E[b]",),
-    ("E[g(a)] = g(E[a])",),
-    ("Var[a] = E[Var[a | b]]",),
-    ("Var[a - b] = Var[a] - Var[b]", "a b"),
-    ("E[E[a | b] | c] = E[a | c]",),
-    ("E[r*a]/r = E[a]", "a"),
-    ("E[a/a] = 1", "a"),
-    ("E[a**2] <= E[a]**2",),
-    ("Cov[x[1], x[2]] = 0", COIN, UNBIASED),
-    ("Cov[x[1], x[2]] = Var[theta]", COIN),
-    (f"Var[{MEAN}] = Var[g(x[1])]/t", "y>x"),
-    (f"Var[{MEAN}] = Var[g(x[1])]/t**2", "x"),
-    ("E[Sum(x[i], (i, 1, n))] = n*E[x[1]]", "x"),
-    (f"log(p(y)) >= {BOUND}", "a>y", "g(a) > 0"),
-    ("Integral(p(a)*log(p(a)/p(a | b)), a) <= 0",),
-    ("E[k] = p(k = 1)", "k", "0 <= k <= 2"),
-    ("E[a] = p(a = 1)", "a", "0 <= a <= 1"),
-    ("p(a) <= 1",),
-    ("Integral(p(a)**2, a) <= 1",),
-]
+# Each rule, with claims that are false or undefined somewhere and that it must refuse
+REFUSALS = {
+    "product rule": [
+        ("p(a | b) = p(b | a)",),
+        ("p(a | b) = p(b | a)*p(a)",),
+    ],
+    "marginalisation": [
+        ("Sum(p(a | b), b) = 1",),
+        ("p(a | c) = Sum(p(a | b)*p(b | c), b)",),
+    ],
+    "factorisation by the graph": [
+        ("p(a, b) = p(a)*p(b)", "c>a c>b"),
+    ],
+    "d-separation": [
+        ("independent(a, b | c)", "a>c b>c"),
+        ("independent(a, b | d)", "a>c>d b>c"),
+        ("independent(x[1], x[2])", COIN),
+        ("independent(x[i], x[j] | theta)", COIN),
+        ("independent(u[1], u[2] | y)", "u>y", "N >= 2"),
+    ],
+    "identically distributed members": [
+        ("p(x[i], x[j] | theta) = p(x[i] | theta)*p(x[j] | theta)", COIN),
+        ("p(u[1] = 1 | y) = p(u[2] = 1 | y)", "u>y", "N >= 2"),
+        ("p(u) = Product(p(u[j]), (j, 1, N))", "y>u"),
+        ("p(u | y) = Product(p(u[j] | y), (j, 2, N))", "y>u"),
+        ("p(u[1] | u, theta) = p(u[1] | theta)", "theta>u"),
+    ],
+    "diagonal of a double sum": [
+        ("Cov[x[i], x[j]] = 0", "x"),
+        (f"Var[{MEAN}] = Var[g(x[1])]/t", "y>x"),
+        (f"Var[{MEAN}] = Var[g(x[1])]/t**2", "x"),
+    ],
+    "semigraphoid axioms": [
+        ("p(a, b, c) = p(a)*p(b)*p(c)", "", *PAIRWISE),
+        ("independent(a, (b, c))", "", "independent(a, b | c)", "independent(a, c | b)"),
+    ],
+    "factorisation test": [
+        ("independent(a, b)", "", "independent(a, b | c)"),
+        ("independent(a, b)", "", "p(a, b) = f(a)*g(a, b)"),
+        ("independent(a, b)", "", "Cov[a, b] = 0"),
+        ("independent(a, b)", "", "p(a = 1, b = 1) = p(a = 1)*p(b = 1)"),
+        ("independent(a, b)", "", "independent(a, b | c = 1)"),
+    ],
+    "hypothesis": [
+        ("p(a) = f(a)", "", FACTORS),
+        ("Cov[x[1], x[2]] = 0", COIN, UNBIASED),
+        ("p(b = 1 | c) = 0", "c>a c>b", "p(a = 1, b = 1 | c) = 0"),
+    ],
+    "a positive factor": [
+        ("proportional(p(a | b), p(b | a), a)",),
+        ("proportional(p(a | b), -p(a, b), a)",),
+    ],
+    "an added constant": [
+        ("up_to_constant(log(p(a | b)), log(p(a, b)), b)",),
+    ],
+    "independent factors": [
+        ("E[a*b] = E[a]*E[b]",),
+    ],
+    "linearity": [
+        ("E[g(a)] = g(E[a])",),
+        ("E[r*a]/r = E[a]", "a"),
+    ],
+    "covariance from expectations": [
+        ("Var[a] = E[Var[a | b]]",),
+        ("Var[a - b] = Var[a] - Var[b]", "a b"),
+        ("Cov[x[1], x[2]] = Var[theta]", COIN),
+    ],
+    "expectation as a sum": [
+        ("E[E[a | b] | c] = E[a | c]",),
+        ("E[a/a] = 1", "a"),
+    ],
+    "an average of terms that are not negative": [
+        ("E[a**2] <= E[a]**2",),
+        ("p(a) <= 1",),
+        ("Integral(p(a)**2, a) <= 1",),
+        ("E[(a - E[a | b])**2] <= E[(a - E[a | c])**2]",),
+    ],
+    "equal terms": [
+        ("E[Sum(x[i], (i, 1, n))] = n*E[x[1]]", "x"),
+    ],
+    "Jensen's inequality": [
+        (f"log(p(y)) >= {BOUND}", "a>y", "g(a) > 0"),
+        ("Integral(p(a)*log(p(a)/p(a | b)), a) <= 0",),
+        ("E[log(p(a | b))] <= E[log(p(a))]",),
+    ],
+    "a variable with two values": [
+        ("E[k] = p(k = 1)", "k", "0 <= k <= 2"),
+        ("E[a] = p(a = 1)", "a", "0 <= a <= 1"),
+        ("Sum(f(k), k)*p(a) = (f(0) + f(1))*p(a)", "k a", "1 <= k <= 1"),
+    ],
+    "log of a product": [
+        ("E[log(a*b)] = E[log(a)] + E[log(b)]", "a b", "a < 0", "b < 0"),
+    ],
+    "Cauchy-Schwarz inequality": [
+        ("Cov[a, b]**2 <= Var[a | c]*Var[b | c]",),
+    ],
+    "an increasing function keeps the optimiser": [
+        ("same_maximiser(p(a | b), p(b | a), a)",),
+    ],
+}
+FALSE = [case for cases in REFUSALS.values() for case in cases]
 
 
 @pytest.mark.parametrize("case", TRUE, ids=str)
 def test_a_true_step_is_proved(case):
-    assert verdict(*case).status == "proved"
+    assert verdict_once(*case).status == "proved"
 
 
 @pytest.mark.parametrize("case", FALSE, ids=str)
 def test_a_false_step_is_refuted_and_the_rules_refuse_it(case):
     assert verdict(*case).status == "refuted"
     assert by_rules_alone(*case) is None
+
+
+def test_each_rule_proves_a_step_and_refuses_one():
+    names = rule_names("probability/rules") | {"factorisation test", "semigraphoid axioms"}
+    assert names - {rule for case in TRUE for rule in verdict_once(*case).rules} == set()
+    assert names == REFUSALS.keys()

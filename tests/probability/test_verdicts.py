@@ -48,6 +48,12 @@ def test_the_slip_is_named(case, slip):
     assert refutation(*case).slip.startswith(slip)
 
 
+def test_the_sides_of_an_independence_are_named():
+    found = refutation("independent(a, b)")
+    assert (found.left, found.right) == ("p(a, b) = 1/2", "p(a)·p(b) = 1/4")
+    assert found.slip is None
+
+
 def test_a_discrete_probability_is_at_most_one():
     assert verdict("p(k) <= 1").status.passes
 
@@ -78,9 +84,10 @@ def test_the_posterior_has_the_optimiser_of_likelihood_times_prior(right, sense,
         (("E[r*a] = r*E[a]",), "declare a graph"),
         (("Sum(p(a), a) = Integral(p(a), a)",), "both summed and integrated"),
         (("Integral(p(a), (a, 0, 1)) = 1",), "the limits may not cover"),
+        (("Integral(f(a)*p(y), (a, -oo, oo)) = p(y)", "a>y", "a > 0"), "the limits go beyond"),
         (("p(x | y) = Product(p(x[j] | y), (j, 1, N - 1))", "y>x"), "give it a shape"),
         (("proportional(p(a), p(a)*p(b), r)", "a b"), "not a variable of the model"),
-        (("p(a + b) = p(b + a)",), "must be a variable"),
+        (("p(a | a + b) = p(a | b + a)",), "must be a variable"),
         (("E[w] = E[w]", "w"), "a matrix is not supported"),
         (("E[a] = 5", "a", "E[a] = 1", "E[a] = 2"), "may contradict each other"),
     ],

@@ -211,7 +211,7 @@ class _Point:
             return _area(function, self._value(node.lower, bound), self._value(node.upper, bound))
         terms = list(map(function, self.indices(node, bound)))
         if node.upper == tree.INFINITY and max(map(abs, terms[-2:])) > 1e-11:
-            raise Undefined if abs(terms[-1]) >= abs(terms[-3]) >= abs(terms[60]) else Unsettled
+            raise Undefined if abs(terms[-1]) > 1e9 or terms[-1] == terms[-3] else Unsettled
         return math.fsum(terms) if isinstance(node, tree.Sum) else math.prod(terms)
 
 

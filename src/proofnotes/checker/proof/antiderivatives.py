@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING
 
 from proofnotes.checker.proof import asymptotics
 from proofnotes.checker.proof.binders import Scope
-from proofnotes.checker.proof.functions import Asin, Atan, Cos, Erf, Sin, Wave, root
+from proofnotes.checker.proof.functions import Erf, root
 from proofnotes.checker.proof.powers import Log, split_exponential
 from proofnotes.checker.proof.rational import Group, together
+from proofnotes.checker.proof.trigonometry import Asin, Atan, Cos, Sin, Wave
 from proofnotes.checker.proof.values import (
     HALF,
     NIL,
@@ -18,12 +19,13 @@ from proofnotes.checker.proof.values import (
     ZERO,
     Atom,
     Monomial,
+    Substitution,
     Unproved,
     Value,
     single,
     total,
 )
-from proofnotes.checker.proof.variables import Applied, Member
+from proofnotes.checker.proof.variables import Applied, Member, Symbol
 
 if TYPE_CHECKING:
     from proofnotes.checker.proof.context import Context
@@ -148,7 +150,7 @@ def _solved(body: Value, slopes: dict[Value, Value], scope: Scope) -> Value:
     found = total(u.value * guess for u, guess in unknowns.items())
     while equations:
         equation = equations.pop(min(range(len(equations)), key=lambda k: len(equations[k].terms)))
-        if not (equation := together_if_needed(equation)):
+        if not together(equation)[1]:
             continue
         solution = _pivot(equation, list(unknowns), ctx)
         equations = [scope.inner.substitute(each, solution) for each in equations]
@@ -156,11 +158,7 @@ def _solved(body: Value, slopes: dict[Value, Value], scope: Scope) -> Value:
     return scope.inner.substitute(found, dict.fromkeys(unknowns, ZERO))
 
 
-def together_if_needed(equation: Value) -> Value:
-    return equation if together(equation)[1] else ZERO
-
-
-def _pivot(equation: Value, unknowns: list, ctx: Context) -> dict:
+def _pivot(equation: Value, unknowns: list[Symbol], ctx: Context) -> Substitution:
     lines = [(u, line) for u in unknowns if u in equation.symbols and (line := equation.linear(u))]
     for unknown, (rest, slope) in sorted(lines, key=lambda each: len(each[1][1].terms)):
         if ctx.is_nonzero(slope):

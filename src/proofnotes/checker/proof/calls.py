@@ -8,18 +8,9 @@ from typing import TYPE_CHECKING
 
 from proofnotes.checker.proof import gammas
 from proofnotes.checker.proof.branches import absolute, indicator
-from proofnotes.checker.proof.functions import (
-    Asin,
-    Atan,
-    Cos,
-    Erf,
-    ErfInverse,
-    Floor,
-    Sin,
-    euler_gamma,
-    pi,
-    root,
-)
+from proofnotes.checker.proof.functions import Erf, ErfInverse, Floor, euler_gamma, pi, root
+from proofnotes.checker.proof.incomplete import IncompleteBeta, LowerGamma
+from proofnotes.checker.proof.trigonometry import Asin, Atan, Cos, Sin
 from proofnotes.checker.proof.values import (
     HALF,
     NEGATIVE,
@@ -102,7 +93,7 @@ def _rising(ctx: Context, start: Value, count: Value) -> Value:
 
 
 def _incomplete_beta(ctx: Context, first: Value, second: Value, start: Value, end: Value) -> Value:
-    upper, lower = (gammas.IncompleteBeta.of(ctx, first, second, at) for at in (end, start))
+    upper, lower = (IncompleteBeta.of(ctx, first, second, at) for at in (end, start))
     return upper - lower
 
 
@@ -174,8 +165,8 @@ _CALLS: dict[str, Callable[..., Value]] = {
     "loggamma/1": lambda ctx, x: ctx.log(gammas.gamma(_positive(ctx, x), ctx)),
     "polygamma/2": gammas.Polygamma.of,
     "beta/2": lambda ctx, a, b: gammas.beta(a, b, ctx),
-    "lowergamma/2": gammas.LowerGamma.of,
-    "uppergamma/2": lambda ctx, s, x: gammas.gamma(s, ctx) - gammas.LowerGamma.of(ctx, s, x),
+    "lowergamma/2": LowerGamma.of,
+    "uppergamma/2": lambda ctx, s, x: gammas.gamma(s, ctx) - LowerGamma.of(ctx, s, x),
     "betainc/4": _incomplete_beta,
     "betainc_regularized/4": lambda ctx, a, b, start, end: ctx.divide(
         _incomplete_beta(ctx, a, b, start, end), gammas.beta(a, b, ctx)

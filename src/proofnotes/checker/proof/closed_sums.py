@@ -1,33 +1,24 @@
-"""Sums in closed form: polynomials, geometric sums, and the sums of the standard distributions.
-
-Each rule guesses a standard term from the summand's atoms. It applies only if the summand,
-divided by that term, is free of the index.
-"""
+"""Sums in closed form: polynomials, geometric sums, partial fractions and power series."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
-from flint import fmpq, fmpq_poly, fmpz
+from flint import fmpq, fmpq_poly
 
 from proofnotes.checker.proof.binders import Scope
 from proofnotes.checker.proof.gammas import (
-    Binomial,
-    Gamma,
     Polygamma,
     Zeta,
-    falling,
     gamma,
-    rising,
 )
 from proofnotes.checker.proof.partial_fractions import partial_fractions
 from proofnotes.checker.proof.powers import Alternating, Exp, Log, split_exponential
 from proofnotes.checker.proof.proportion import proportion
-from proofnotes.checker.proof.rational import Group
+from proofnotes.checker.proof.standard_sums import by_standard, guesses, need_small, polynomial_at
 from proofnotes.checker.proof.values import (
     NIL,
     NONZERO,
@@ -42,26 +33,18 @@ from proofnotes.checker.proof.values import (
 from proofnotes.checker.proof.variables import Applied, Member
 
 if TYPE_CHECKING:
-    from proofnotes.checker.proof.context import Context
+    pass
 
 MOST_DEGREE = 24
-MOST_MISSING = 8
-
-
-class Standard(NamedTuple):
-    """A term in j = 0..last, and the sum of that term times j (j - 1) ... (j - r + 1)."""
-
-    name: str
-    term: Callable[[Value, Context], Value]
-    last: Value | None
-    moment: Callable[[int], Value]
 
 
 def split(body: Value, scope: Scope) -> tuple[Value, Value]:
     """The sum of the terms that have a closed form, and the other terms."""
     index = scope.variable
     closed, rest = [], []
-    polynomial = {m for m in body.terms if all(a is not index or e in range(25) for a, e in m)}
+    polynomial = {
+        m for m in body.terms if all(a is not index or e in range(MOST_DEGREE + 1) for a, e in m)
+    }
     rest.append(Value({m: n for m, n in body.terms.items() if m not in polynomial}))
     body = Value({m: n for m, n in body.terms.items() if m in polynomial})
     kernels = body.collected(lambda atom: index in atom.symbols and atom is not index)
@@ -93,14 +76,10 @@ def _closed(kernel: Monomial, coefficients: list[Value], scope: Scope) -> Value 
     ratio, others = _geometric_part(kernel, scope)
     if not others:
         return _geometric(single(kernel), ratio, coefficients, scope)
-    for start, standard in _guesses(ratio, others, scope):
+    for start, standard in guesses(ratio, others, scope):
         with suppress(Unproved):
-            return _by_standard(single(kernel), coefficients, start, standard, scope)
+            return by_standard(single(kernel), coefficients, start, standard, scope)
     return None
-
-
-def _at(coefficients: list[Value], point: Value) -> Value:
-    return total(each * point**degree for degree, each in enumerate(coefficients))
 
 
 @cache
@@ -114,7 +93,9 @@ def _polynomial(coefficients: list[Value], scope: Scope) -> Value:
         scope.outer.use("sums of powers")
     sums = ([Value.of(each) for each in _faulhaber(k)] for k in range(len(coefficients)))
     pairs = zip(coefficients, sums, strict=True)
-    return total(c * (_at(each, upper + 1) - _at(each, lower)) for c, each in pairs)
+    return total(
+        c * (polynomial_at(each, upper + 1) - polynomial_at(each, lower)) for c, each in pairs
+    )
 
 
 def _finite_ends(scope: Scope) -> list[Value]:
@@ -144,11 +125,6 @@ def _geometric_part(kernel: Monomial, scope: Scope) -> tuple[Value, Monomial]:
     return scope.outer.exp(line[1]) * (1 if others == rest else -1), others
 
 
-def _need_small(ratio: Value, ctx: Context) -> None:
-    if not (ctx.is_positive(1 - ratio) and ctx.is_positive(1 + ratio)):
-        raise Unproved("the ratio may not be below 1 in size")
-
-
 def _geometric(kernel: Value, ratio: Value, coefficients: list[Value], scope: Scope) -> Value:
     """Find the polynomial Q with z Q(k + 1) - Q(k) = P(k). The sum then telescopes."""
     ctx, (lower, upper, _) = scope.outer, scope.span
@@ -159,129 +135,11 @@ def _geometric(kernel: Value, ratio: Value, coefficients: list[Value], scope: Sc
         higher = total(found[k] * math.comb(k, j) for k in range(j + 1, len(found)))
         found[j] = (coefficients[j] - ratio * higher) * inverse
     ctx.use("geometric sum")
-    first = _at(found, lower) * scope.at(kernel, lower)
+    first = polynomial_at(found, lower) * scope.at(kernel, lower)
     if upper is None:
-        _need_small(ratio, ctx)
+        need_small(ratio, ctx)
         return -first
-    return _at(found, upper + 1) * scope.at(kernel, upper + 1) - first
-
-
-def _guesses(z: Value, others: Monomial, scope: Scope) -> Iterator[tuple[Value, Standard]]:
-    """Standard terms that the factors suggest, each with the index at which its j is 0."""
-    ctx, lower = scope.outer, scope.span.ends[0]
-    shapes: dict[tuple[bool, int | None], list[Value]] = {}
-    tops = []
-    for atom, exponent in others:
-        if isinstance(atom, Gamma) and (line := atom.argument.linear(scope.variable)):
-            key = exponent > 0, line[1].whole
-            shapes.setdefault(key, []).extend([line[0]] * abs(int(exponent)))
-        elif isinstance(atom, Binomial):
-            tops.append(atom.args[0])
-    rise, fall = shapes.get((True, 1), []), shapes.get((True, -1), [])
-    starts = [1 - each for each in shapes.get((False, 1), [])]
-    factorials = sum(map(len, shapes.values()))
-    if any(isinstance(atom, Group) for atom, _ in others):  # k! (k + 1) is a factorial too
-        starts += [each - 1 for each in starts]
-    for start in starts:
-        if scope.span.upper is None:
-            yield start, _negative_binomial(z, rise[0] + start, ctx) if rise else _poisson(z, ctx)
-        for last in [each - 1 - start for each in shapes.get((False, -1), [])]:
-            if rise and fall:
-                yield start, _beta_binomial(last, rise[0] + start, fall[0] - start - last, ctx)
-            elif factorials == 2:
-                yield start, _binomial(z, last, ctx)
-    if scope.span.upper is not None and not lower:
-        last = scope.span.upper
-        firsts = [*tops, *(each - 1 for each in shapes.get((False, -1), []))]
-        seconds = [*tops, *(each - 1 + last for each in shapes.get((False, 1), []))]
-        if tops or factorials > 2:
-            yield from ((ZERO, _vandermonde(a, b, last, ctx)) for a in firsts for b in seconds)
-
-
-def _over_factorials(top: Value, ctx: Context, *counts: Value) -> Value:
-    for count in counts:
-        top = ctx.divide(top, gamma(count + 1, ctx))
-    return top
-
-
-def _poisson(z: Value, ctx: Context) -> Standard:
-    return Standard(
-        "exponential series",
-        lambda j, at: _over_factorials(at.power(z, j), at, j),
-        None,
-        lambda r: z**r * ctx.exp(z),
-    )
-
-
-def _negative_binomial(z: Value, a: Value, ctx: Context) -> Standard:
-    def moment(r: int) -> Value:
-        _need_small(z, ctx)
-        return gamma(a, ctx) * rising(a, r) * z**r * ctx.power(1 - z, -a - r)
-
-    def term(j: Value, at: Context) -> Value:
-        return _over_factorials(at.power(z, j) * gamma(j + a, at), at, j)
-
-    return Standard("binomial series", term, None, moment)
-
-
-def _binomial(z: Value, n: Value, ctx: Context) -> Standard:
-    return Standard(
-        "binomial theorem",
-        lambda j, at: _over_factorials(at.power(z, j), at, j, n - j),
-        n,
-        lambda r: _over_factorials(falling(n, r) * z**r * ctx.power(1 + z, n - r), ctx, n),
-    )
-
-
-def _beta_binomial(n: Value, a: Value, b: Value, ctx: Context) -> Standard:
-    def moment(r: int) -> Value:
-        top = gamma(a + r, ctx) * gamma(b, ctx) * gamma(a + b + n, ctx) * falling(n, r)
-        return _over_factorials(top, ctx, n, a + b + r - 1)
-
-    def term(j: Value, at: Context) -> Value:
-        return _over_factorials(gamma(j + a, at) * gamma(n - j + b, at), at, j, n - j)
-
-    return Standard("beta-binomial sum", term, n, moment)
-
-
-def _vandermonde(a: Value, b: Value, n: Value, ctx: Context) -> Standard:
-    return Standard(
-        "Vandermonde's identity",
-        lambda j, at: Binomial.of(at, a, j) * Binomial.of(at, b, n - j),
-        n,
-        lambda r: falling(a, r) * Binomial.of(ctx, a + b - r, n - r),
-    )
-
-
-def _by_standard(
-    kernel: Value, coefficients: list[Value], start: Value, standard: Standard, scope: Scope
-) -> Value:
-    ctx, index, (lower, upper, _) = scope.outer, scope.variable, scope.span
-    assert lower is not None
-    missing = list(map(Value.of, _few(lower - start)))
-    if standard.last is not None and upper is not None:
-        missing += [standard.last - step for step in _few(start + standard.last - upper)]
-    elif standard.last is not upper:
-        raise Unproved("the ranges differ")
-    scale = proportion(
-        kernel, standard.term(index.value - start, scope.inner), {index}, scope.inner
-    )
-    shifted = _at(coefficients, index.value + start).polynomial(index) or []
-    whole = total(
-        each * fmpz.stirling_s2(degree, r) * standard.moment(r)
-        for degree, each in enumerate(shifted)
-        for r in range(degree + 1)
-        if each and (r or not degree)
-    )
-    extra = total(_at(shifted, j) * standard.term(j, ctx) for j in missing)
-    ctx.use(standard.name)
-    return scale * (whole - extra)
-
-
-def _few(count: Value) -> range:
-    if count.whole is None or not 0 <= count.whole <= MOST_MISSING:
-        raise Unproved("the ranges differ")
-    return range(count.whole)
+    return polynomial_at(found, upper + 1) * scope.at(kernel, upper + 1) - first
 
 
 def _of_fractions(body: Value, scope: Scope) -> Value | None:

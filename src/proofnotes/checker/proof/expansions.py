@@ -16,10 +16,12 @@ from flint import fmpq
 from proofnotes.checker.proof import growth
 from proofnotes.checker.proof.binders import Big
 from proofnotes.checker.proof.branches import Indicator
-from proofnotes.checker.proof.functions import Asin, Atan, Erf, Floor, Function, Wave, pi, root
-from proofnotes.checker.proof.gammas import Gamma, IncompleteBeta, LowerGamma, Polygamma, gamma
+from proofnotes.checker.proof.functions import Erf, Floor, Function, pi, root
+from proofnotes.checker.proof.gammas import Gamma, Polygamma, gamma
+from proofnotes.checker.proof.incomplete import IncompleteBeta, LowerGamma
 from proofnotes.checker.proof.powers import Alternating, Log, split_exponential
 from proofnotes.checker.proof.rational import Group
+from proofnotes.checker.proof.trigonometry import Asin, Atan, Wave
 from proofnotes.checker.proof.values import (
     HALF,
     ONE,

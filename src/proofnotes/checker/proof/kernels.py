@@ -9,10 +9,12 @@ from typing import TYPE_CHECKING
 
 from proofnotes.checker.proof import asymptotics
 from proofnotes.checker.proof.binders import Make, Range, Scope
-from proofnotes.checker.proof.functions import Cos, Erf, Sin, Wave, harmonics, pi, root
-from proofnotes.checker.proof.gammas import IncompleteBeta, LowerGamma, beta, gamma
+from proofnotes.checker.proof.functions import Erf, pi, root
+from proofnotes.checker.proof.gammas import beta, gamma
+from proofnotes.checker.proof.incomplete import IncompleteBeta, LowerGamma
 from proofnotes.checker.proof.powers import Exp, Log, split_exponential
 from proofnotes.checker.proof.rational import Group, base_of
+from proofnotes.checker.proof.trigonometry import Cos, Sin, Wave, harmonics
 from proofnotes.checker.proof.values import (
     HALF,
     ONE,

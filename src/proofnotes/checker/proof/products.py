@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from proofnotes.checker.proof import big_relations, sums
+from proofnotes.checker.proof import ranges, sums
 from proofnotes.checker.proof.binders import Big, Make, Range, Scope, unless_empty
 from proofnotes.checker.proof.powers import Alternating, Power, alternating
 from proofnotes.checker.proof.rational import factored, raised
@@ -40,7 +40,7 @@ class Product(Big):
 
     @classmethod
     def tidy(cls, value: Value, ctx: Context) -> Value:
-        return big_relations.aligned(value, cls, ctx)
+        return ranges.aligned(value, cls, ctx)
 
 
 def multiply(make: Make, span: Range, ctx: Context) -> Value:

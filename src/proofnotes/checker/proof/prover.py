@@ -2,6 +2,7 @@
 
 from proofnotes.checker.proof.context import Context  # isort: skip
 from proofnotes.checker.proof import conditions
+from proofnotes.checker.proof.cases import Narrow
 from proofnotes.checker.proof.values import Exhausted, Impossible, Unproved
 from proofnotes.errors import ContradictionError, FormulaError, UnsupportedError
 from proofnotes.formulas.setting import Setting
@@ -32,7 +33,7 @@ def _take_for_granted(setting: Setting, ctx: Context) -> None:
         raise ContradictionError("no value meets all the conditions") from None
 
 
-def _is_possible(narrow, ctx: Context) -> bool:
+def _is_possible(narrow: Narrow, ctx: Context) -> bool:
     try:
         narrow(ctx.child())
     except Impossible:

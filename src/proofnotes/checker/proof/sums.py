@@ -6,7 +6,7 @@ from contextlib import suppress
 from itertools import permutations
 from typing import TYPE_CHECKING
 
-from proofnotes.checker.proof import asymptotics, big_relations, closed_sums, integrals
+from proofnotes.checker.proof import asymptotics, closed_sums, integrals, ranges
 from proofnotes.checker.proof.binders import Big, Make, Range, Scope, unless_empty
 from proofnotes.checker.proof.branches import Branching, Delta, where
 from proofnotes.checker.proof.matrices import rules as matrices
@@ -84,7 +84,7 @@ class Sum(Big):
 
     @classmethod
     def tidy(cls, value: Value, ctx: Context) -> Value:
-        return big_relations.aligned(value, cls, ctx)
+        return ranges.aligned(value, cls, ctx)
 
 
 def _signs_of_sum(body: Value, scope: Scope, ctx: Context) -> Signs:
