@@ -30,7 +30,7 @@ bytecode: .venv/.base
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.12")'
-	$(PYTHON) -m venv .venv
+	$(PYTHON) -m venv .venv || { rm -f $@; exit 1; }
 
 .venv/.base: pyproject.toml requirements.lock | $(BIN)/python
 	$(INSTALL) -e .

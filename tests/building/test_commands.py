@@ -123,7 +123,7 @@ def test_a_quarto_website_adopts_proofnotes_a_page_at_a_time(small, toolchain):
 def test_pytest_finds_each_derivation_block_and_crosscheck(tmp_path):
     run("new", tmp_path)
     edit(tmp_path / "derivations/coin.py", "theta*(2 - theta)", "theta*(2 + theta)")
-    command = [sys.executable, "-m", "pytest", "-rA", "-p", "no:hypothesispytest"]
+    command = [sys.executable, "-m", "pytest", "-rA"]
     said = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stdout
     for passed in ("derivations/coin.py::mle", "report/coin.py::by_grid", "::coin.variance"):
         assert any(line.startswith("PASSED") and passed in line for line in said.splitlines())

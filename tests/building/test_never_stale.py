@@ -123,6 +123,7 @@ EDITS = {
     "Quarto include": renumber("templates/_quarto_part.qmd"),
     "image": renumber("templates/dot.svg", 'width="'),
     "reason": renumber("derivations/sums.py"),
+    "middle line": toggle("derivations/sums.py", '"(x + 1)**2")', '"(1 + x)**2")'),
     "used result": toggle("derivations/sums.py", "x**2 + 2*x + 1", "1 + x*(x + 2)"),
     "imported module": renumber("helpers/sizes.py"),
     "report": renumber("report/sums.py"),

@@ -30,6 +30,19 @@ def test_a_wrong_step_covers_the_page_and_the_next_save_reloads_it(small, browse
     assert not (small / "_site").exists()
 
 
+def test_a_page_reloads_for_itself_and_its_figures_but_not_for_a_deck(tmp_path):
+    def version(**times):
+        names = {"page": "a.html", "figure": "figures/a.svg", "deck": "slides/a.html"}
+        server.published = {str(tmp_path / names[key]): time for key, time in times.items()}
+        return server.version(tmp_path / "a.html")
+
+    with PreviewServer(tmp_path, 0) as server:
+        first = version(page=1, figure=1)
+        assert first == version(page=1, figure=1, deck=2)
+        assert first not in (version(page=2, figure=1), version(page=1, figure=2))
+        assert first and not version(figure=1)
+
+
 def test_it_serves_only_its_folder_and_only_under_its_own_name(tmp_path):
     write(tmp_path, {"site/index.html": "public", "private.html": "private"})
     with PreviewServer(tmp_path / "site", 0) as server:

@@ -11,6 +11,7 @@ from importlib import invalidate_caches
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
 from types import CodeType, ModuleType
+from typing import Any
 
 from proofnotes.building.inputs import is_installed, note, read_code, untraced
 from proofnotes.errors import ProofnotesError, Source
@@ -114,8 +115,8 @@ class _Finder:
             note("kind", Path(folder, last, "__init__.py"))
         with untraced():
             # A package that is installed in place may come by a finder of its own.
-            finders = (PathFinder, *(each for each in sys.meta_path if type(each) is not _Finder))
-            specs = (each.find_spec(name, path, target) for each in finders)
+            finders: list[Any] = [PathFinder, *sys.meta_path]
+            specs = (f.find_spec(name, path, target) for f in finders if type(f) is not _Finder)
             spec = next(filter(None, specs), None)
         loader = spec and spec.loader
         if not spec or not isinstance(loader, SourceFileLoader) or is_installed(loader.path):

@@ -91,6 +91,8 @@ class _Session:
                     self._start(self.stages.pop(0))
 
     def _plan(self) -> None:
+        with suppress(ProofnotesError):  # the build will report it
+            self.settings = settings_for(self.settings.root, self.request)
         self.stages = [self.request]
         self.elsewhere = {key: fingerprint(*key) for key in self.elsewhere}
         if not self.request.formats and "html" in self.settings.formats[:-1]:
