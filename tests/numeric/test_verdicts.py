@@ -194,3 +194,8 @@ def test_verdicts_do_not_depend_on_the_hash_seed_or_on_what_came_before():
     )
     assert first == second
     assert b"refuted" in first and b"proved" in first
+
+
+def test_a_remembered_quadrature_changes_no_evidence(searcher):
+    claim = equal(Integral(t**a * exp(-b * t) / 7, (t, 0, oo)), sp.gamma(a + 1) / b ** (a + 1) / 7)
+    assert searcher.holds(claim) == searcher.holds(claim)

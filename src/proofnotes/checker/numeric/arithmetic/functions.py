@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial, reduce
 
-from flint import arb, ctx, fmpq
+from flint import arb, ctx, fmpq, fmpz
 
 from proofnotes.checker.numeric.arithmetic.expansions import LINEAR, UNIT, Expansion
 from proofnotes.checker.numeric.arithmetic.failures import Imprecise, Undefined, Unknown
@@ -32,7 +32,7 @@ from proofnotes.checker.numeric.arithmetic.scalars import (
     whole_power,
     widened,
 )
-from proofnotes.checker.numeric.arithmetic.special import REAL_FUNCTIONS
+from proofnotes.checker.numeric.arithmetic.special import MOST_EXACT_FACTORIAL, REAL_FUNCTIONS
 
 
 def call(name: str, *args: Scalar) -> Scalar:
@@ -118,6 +118,8 @@ def _over_gamma(x: Scalar) -> Scalar:
 
 def _binomial(n: Scalar, k: Scalar) -> Scalar:
     if is_whole(k):
+        if is_whole(n) and 0 <= k <= n <= MOST_EXACT_FACTORIAL:
+            return fmpq(fmpz.bin_uiui(int(n.p), int(k.p)))
         return ZERO if k < 0 else divide(_rising(n - k + 1, k), gamma(k + 1))
     rest = n - k
     if type(rest) is Expansion and not rest.error and not rest.terms[1:] and rest.is_below(LINEAR):

@@ -45,6 +45,7 @@ _PATTERNS: list[Callable[[Index], int]] = [
 ]
 _MOST_SLOPES = 6
 _ESTIMATE_BITS = 384
+_ACCELERATED_DIGITS = 20  # a series known to fewer digits is too slow to gain from more bits
 _DEEPEST_BITS = 1 << 16
 # Arb gives these to 20,000 digits in milliseconds. Others can take minutes.
 _QUICK = {"exp", "log", "sqrt", "sin", "cos", "tanh", "sinh", "cosh", "atan", "Abs", "Max", "Min"}
@@ -163,7 +164,8 @@ def _add_digits(survey: Survey) -> None:
     if survey.estimated:
         integrates = any(isinstance(part, tree.Integral | tree.SimplexIntegral) for part in parts)
         passes = [(_ESTIMATE_BITS, survey.rounded[:2])]
-        passes += [] if integrates else [(DEEP_BITS, survey.rounded[:1])]
+        if not integrates and (survey.digits or 0) > _ACCELERATED_DIGITS:
+            passes.append((DEEP_BITS, survey.rounded[:1]))
     else:
         passes = [(DEEP_BITS, survey.rounded)]
         if not survey.trial.space.gentle and all(map(_is_quick, parts)):

@@ -29,6 +29,7 @@ from proofnotes.checker.numeric.evaluation.exact_integrals import (
 )
 from proofnotes.checker.numeric.evaluation.landmarks import landmark_finder
 from proofnotes.checker.numeric.evaluation.multiple import simplex_integral, vector_integral
+from proofnotes.checker.numeric.evaluation.remembering import remembering
 from proofnotes.checker.numeric.evaluation.scope import Code, Rule, Scope, refusing
 from proofnotes.checker.numeric.evaluation.structure import (
     changes_slowly,
@@ -154,7 +155,7 @@ def _integral(node: tree.Integral, scope: Scope) -> Code:
     by_quadrature = cache(partial(_Quadrature, node, node.lower, node.upper, scope))
     if below and above and is_bell(node):
         return bell_integral(node, scope, lambda: (1, 1), lambda: by_quadrature()())
-    return by_quadrature()
+    return remembering(node, by_quadrature(), scope)
 
 
 class _Quadrature:

@@ -44,7 +44,8 @@ class Meter:
     thorough: bool = False  # whether integrals and series are to be taken to many more digits
 
     def charge(self, work: int) -> None:
-        self.work += work * self.slowness * self.bulk * (1 + (ctx.prec >> 9))
+        bits = ctx.prec
+        self.work += work * self.slowness * self.bulk * (1 + (bits >> 9) + 15 * (bits >> 11))
         if self.work > self.limit:
             raise Exhausted
 
