@@ -2,7 +2,7 @@
 
     python benchmarks/proofreading.py [--pages 300] [--keep FOLDER]
 
-A page has 350 words, inline definitions and two chains, about nine links in all. Every chain has
+A page has 340 words, inline definitions and two chains, six or seven links in all. Each chain has
 its own letters and numbers, so no cache answers for another. One chain in ten has a slip.
 """
 
@@ -54,8 +54,8 @@ p(A_{<1>} \mid B) &= \sum_{C} p(A_{<1>}, C \mid B) \\
 &= \sum_{C} p(A_{<1>} \mid C, B) p(C \mid B) \\
 &= \sum_{C} p(A_{<1>} \mid C) p(C \mid B) && \text{by independence}
 
-E[(<1> X - A)^2] &= E[<1>^2 X^2 - 2 \cdot <1> A X + A^2] \\
-&= <1>^2 E[X^2] - 2 \cdot <1> A E[X] + A^2 \\ &= <1>^2 \text{Var}(X) ± (<1> E[X] - A)^2
+E[(<1> Y - A)^2] &= E[<1>^2 Y^2 - 2 \cdot <1> A Y + A^2] \\
+&= <1>^2 E[Y^2] - 2 \cdot <1> A E[Y] + A^2 \\ &= <1>^2 \text{Var}(Y) ± (<1> E[Y] - A)^2
 
 M(t) &= \sum_{k=0}^\infty e^{tk} \frac{(<1> A)^k e^{-<1> A}}{k!} \\
 &= e^{-<1> A} \sum_{k=0}^\infty \frac{(<1> A e^t)^k}{k!} \\ &= \exp(-<1> A ± <1> A e^t)

@@ -34,7 +34,7 @@ def chain(*sides, sign="="):
                 r"\tau^{a - n} e^{-\tau}",
                 sign=r"\propto",
             ),
-            "",
+            "τ^n·τ^a  became  τ^(a - n)",
         ),
     ],
 )

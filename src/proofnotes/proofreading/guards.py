@@ -55,7 +55,8 @@ def doubts_from_the_text(case: Case, number: int, link: tree.Link, trial: Trial)
         yield "the first link of a chain may be a definition, or an equation to solve"
     if isinstance(link, tree.Relation) and link.sign != "=" and names_in(link):
         yield "an inequality may state a condition, or rest on one"
-    if names_in(link) and not trial.used and all(map(_is_collected, (link.left, link.right))):
+    has_unknown = bool(free_variables(posed.claim)) and not trial.used
+    if has_unknown and _is_collected(link.left) and _is_collected(link.right):
         yield "both sides are as simple as can be, so it may be an equation to solve"
     if cited := _cited(side):
         yield f"it cites a reason: {cited}"
