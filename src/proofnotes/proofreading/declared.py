@@ -86,7 +86,7 @@ class DeclaredNames:
         parameters = tuple(
             each for each in map(self._settled, arguments) if isinstance(each, Variable)
         )
-        if len(set(parameters)) != len(arguments) or getattr(head, "primes", 0):
+        if len(set(parameters)) != len(arguments) or (isinstance(head, Use) and head.primes):
             return None
         definition = tree.Definition(
             name, parameters, self._settled(body), len(getattr(head, "given", ()))

@@ -15,6 +15,7 @@ from proofnotes.formulas.walk import (
     children,
     descendants,
     free_variables,
+    is_family,
     replace_parts,
     substitute,
 )
@@ -198,15 +199,7 @@ def _other_domains(posed: Posed) -> Iterator[tuple[list[Node], str]]:
     symbols = [each for each in posed.implicit if isinstance(each.symbol, sympy.Symbol)]
     numbers = [each for each in symbols if not each.symbol.is_integer]
     parts = list(descendants(posed.claim))
-    members = list(
-        {
-            part.base: part
-            for part in parts
-            if isinstance(part, tree.Indexed)
-            and part.base in posed.implicit
-            and isinstance(part.base.symbol, sympy.IndexedBase)
-        }.values()
-    )  # type: ignore[attr-defined]
+    families = [each for each in posed.implicit if is_family(each)]
     branching = any(
         isinstance(part, tree.Piecewise | tree.Integral | tree.Limit)
         or getattr(part, "name", "") in _ORDER_MATTERS
@@ -234,12 +227,13 @@ def _other_domains(posed: Posed) -> Iterator[tuple[list[Node], str]]:
     named = {each.symbol.name: each for each in numbers}
     if "p" in named and "q" in named:
         yield [tree.Relation(tree.Add((named["p"], named["q"])), _ONE)], "p + q = 1"
-    for part in parts:
-        for member in members if isinstance(part, tree.Sum) and part.upper else ():
-            if member.indices == (part.variable,) and _WEIGHTS.match(member.base.symbol.name):  # type: ignore[attr-defined]
+    for total in (part for part in parts if isinstance(part, tree.Sum) and part.upper):
+        for family in families:
+            member = tree.Indexed(family, (total.variable,))
+            if member in parts and _WEIGHTS.match(family.symbol.name):
                 yield (
-                    [tree.Relation(replace(part, body=member), _ONE)],
-                    f"{show(member.base)} sums to 1",
+                    [tree.Relation(replace(total, body=member), _ONE)],
+                    f"{show(family)} sums to 1",
                 )
     square = [
         each

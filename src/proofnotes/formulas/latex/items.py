@@ -50,7 +50,7 @@ def _spell_one(item: Item) -> str:
     if item.kind is Kind.GROUP:
         if item.text.isalpha():
             return rf"\begin{{{item.text}}}{spell(item.inside)}\end{{{item.text}}}"
-        opening, closing = item.text if item.text in ("(]", "[)") else (item.text, "")
+        opening, closing = tuple(item.text) if item.text in ("(]", "[)") else (item.text, "")
         return join_latex([opening, spell(item.inside), closing or BRACKETS.get(opening, opening)])
     return item.text if item.kind in (Kind.SIGN, Kind.LETTER) else rf"\text{{{item.text}}}"
 

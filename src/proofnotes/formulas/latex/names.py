@@ -71,7 +71,7 @@ def read_name(grammar: Grammar, cursor: Cursor) -> Node:
         if is_inverse:
             return replace(use, head=named(f"{name_of(plain)}^{{-1}}"))
         return use if power is None else raised(grammar, use, power)
-    node = _name_node(grammar, stem + "'" * primes, below, upper) if primes else plain
+    node: Node = _name_node(grammar, stem + "'" * primes, below, upper) if primes else plain
     if primes == 1 and _is_transposed(grammar, stem, cursor):
         node = tree.Call("transpose", (plain,))
     grammar.values.add(name_of(node) or stem)

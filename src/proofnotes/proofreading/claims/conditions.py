@@ -73,6 +73,7 @@ def refuse_tied_variables(claim: Node, given: Sequence[Node]) -> None:
 def usual_ranges(claim: Node, declarations: Declarations) -> Iterator[Node]:
     """What goes without saying of undeclared symbols: k ≤ n in n choose k, p < 1 in (1 - p)^n."""
     bound = {name_of(part.variable) for part in descendants(claim) if isinstance(part, tree.Binder)}
+    condition: Node
     for part in descendants(claim):
         match part:
             case tree.Call("binomial", (top, bottom)):

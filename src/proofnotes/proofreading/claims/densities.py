@@ -64,7 +64,7 @@ def density(use: Use, variable: Node | None, choices: Choices, integrated: bool)
     else:
         values[-1] = _as_ours(family, values[-1], name_of(use.head) or "", choices)
     slots = {f"slot{place}": value for place, value in enumerate(values)}
-    formula = replace_parts(_formula(family), lambda part: slots.get(name_of(part) or ""))
+    formula = replace_parts(_formulas()[family], lambda part: slots.get(name_of(part) or ""))
     if family is not distributions.Uniform or not integrated:
         return formula
     point, lower, upper = values
@@ -102,8 +102,9 @@ def definition_of_density(use: Use) -> tree.Definition | None:
 
 
 @cache
-def _formula(family: type[Distribution]) -> Node:
-    return unfold(_named(family))
+def _formulas() -> dict[type[Distribution], Node]:
+    families = {*_FAMILIES.values(), distributions.MultivariateNormal}
+    return {family: unfold(_named(family)) for family in families}
 
 
 def _named(family: type[Distribution]) -> tree.Named:

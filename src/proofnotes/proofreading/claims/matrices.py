@@ -133,9 +133,9 @@ class _Inference:
                 if self.form(operand) == "scalar":
                     self.make_column(operand)
                 inner = self.form(operand)
-                return {"norm": "scalar", "diag": "matrix"}.get(name) or _TRANSPOSED.get(
-                    inner, inner
-                )  # type: ignore[return-value]
+                if name == "transpose":
+                    return _TRANSPOSED.get(inner, inner)
+                return "scalar" if name == "norm" else "matrix"
             case tree.Mul(factors):
                 return self._product(factors)
         found = [self.form(part) for part in children(node)]

@@ -283,10 +283,8 @@ class Poser:
         if not isinstance(claim, tree.Proportional | tree.UpToConstant):
             yield posed
             return
-        if claim.variables:
-            stated = tuple(named(each.symbol.name) for each in claim.variables)
-        else:
-            stated = self.context.declarations.varying
+        own = [named(each.symbol.name) for each in claim.variables]
+        stated = own or self.context.declarations.varying
         real = {
             each: found
             for each, found in names.items()

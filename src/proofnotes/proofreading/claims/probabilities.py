@@ -138,7 +138,7 @@ class _Finder:
                 inner = tuple(self.visit(each, indices) for each in operands)
                 return tree.Moment(name, inner, tuple(map(self._item, given)))
             case sketch.OverRegion() | tree.Sum() | tree.Integral() if self._is_over_values(node):
-                operator = getattr(node, "operator", type(node))
+                operator = node.operator if isinstance(node, sketch.OverRegion) else type(node)
                 return operator(self.visit(node.body, indices), node.variable)
             case tree.Binder():
                 indices |= {node.variable.symbol.name}

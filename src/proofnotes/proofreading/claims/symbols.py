@@ -64,13 +64,13 @@ class Symbols:
         }
         for part in _valued(node):
             self._declare(part)
-        for part in descendants(node):
-            if isinstance(part, Use):
-                name = name_of(part.head) or ""
-                self._notation.functions[name] = sympy.Function(
-                    name, **{"real" if name in self.declarations.roles else "positive": True}
-                )  # type: ignore[index]
-        return node, replace(self._notation, open_sizes=tuple(self._open))
+        heads = (name_of(part.head) or "" for part in descendants(node) if isinstance(part, Use))
+        roles = self.declarations.roles
+        functions = {
+            name: sympy.Function(name, **{"real" if name in roles else "positive": True})
+            for name in heads
+        }
+        return node, replace(self._notation, functions=functions, open_sizes=tuple(self._open))
 
     def index_ranges(self, node: Node) -> list[Node]:
         """A free index, as in the derivative by θ_j, lies in the range of the sums over θ."""

@@ -69,7 +69,7 @@ def kernel_parts(node: Node, *, factors: bool) -> list[Node]:
             powers = product(
                 kernel_parts(base, factors=True), kernel_parts(exponent, factors=False)
             )
-            return [tree.Pow(*pair) for pair in powers][:MOST_PARTS]
+            return [tree.Pow(*pair) for pair in islice(powers, MOST_PARTS)]
         case tree.Neg() | tree.Add() if not factors:
             return [each for part in children(node) for each in kernel_parts(part, factors=False)]
         case tree.Sum(body) if not factors:

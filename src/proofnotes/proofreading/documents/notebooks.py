@@ -33,7 +33,8 @@ def markdown_cells(text: str, file: str) -> list[tuple[str, list[int]]]:
         sheets = notebook.get("worksheets", [notebook])  # as notebooks were before version 4
         for cell in (cell for sheet in sheets for cell in sheet["cells"]):
             source = cell["source"] if cell["cell_type"] == "markdown" else []
-            if parts := [source] if isinstance(source, str) else source:
+            parts: list[Any] = [source] if isinstance(source, str) else source
+            if parts:
                 starts = [bisect(line_ends, part.offset) + 1 for part in parts]
                 lines = [
                     n
