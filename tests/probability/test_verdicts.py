@@ -98,6 +98,11 @@ def test_what_cannot_be_judged_is_undecided_with_advice(case, advice):
     assert advice in found.evidence.obstacle
 
 
+def test_tables_that_are_too_large_leave_a_step_undecided(monkeypatch):
+    monkeypatch.setattr("proofnotes.checker.probability.search.tables.MOST_WORK", 50)
+    assert "too large" in verdict("E[a*b*c] <= E[a**2*b**2] + E[c**2]").evidence.obstacle
+
+
 def test_the_rules_do_not_take_a_density_given_itself_for_one():
     assert by_rules_alone("Integral(p(a | a)*p(a), a) = 1") is None
 

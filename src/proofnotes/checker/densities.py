@@ -203,7 +203,7 @@ class _Replacer:
         density, support = inside._probability((outcome,), given), self._support(outcome)
         if not (support and density):
             return None
-        body = tree.Mul((operand, density))
+        body: Node = tree.Mul((operand, density))
         if outcome == unknown[0]:
             return replace(support, body=body)
         value = _plain_symbol(unknown[0], body)

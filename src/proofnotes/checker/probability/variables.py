@@ -262,7 +262,8 @@ class Variables:
             return True
         if side == 1 and limit == tree.number(0) and variable.symbol.is_nonnegative:
             return True
-        return any(form in self.support(name) for form in _orderings(*(limit, variable)[::side]))
+        small, large = (limit, variable)[::side]
+        return any(form in self.support(name) for form in _orderings(small, large))
 
     def _is_support(self, name: str, binder: tree.Ranged) -> bool:
         """Whether the variable may take every value between the limits."""

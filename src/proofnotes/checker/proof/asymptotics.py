@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from fractions import Fraction
+from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
 from proofnotes.checker.proof import growth
@@ -155,7 +156,7 @@ def tails(make: Make, span: Range, ctx: Context) -> Iterator[int | None]:
         try:
             body = make(approach(end, side, symbol), inner)
             body *= symbol.value ** (0 if end is None else -2)
-            yield _by_expansion(body, symbol, inner, lambda s, w=symbol, c=inner: _tail(s, w, c))
+            yield _by_expansion(body, symbol, inner, partial(_tail, symbol=symbol, ctx=inner))
         except Unproved:
             yield None
 
@@ -167,7 +168,7 @@ def _tail(series: Value, symbol: Symbol, ctx: Context) -> int:
     def against(scale: Monomial, logs: float) -> int:
         log = ctx.intern(Log, (symbol.value,))
         edge = Value.product([(symbol, -1), (log, -Fraction(logs))])
-        return growth.compare(scale, *edge.terms, symbol, ctx)
+        return growth.compare(scale, edge.monomial, symbol, ctx)
 
     with suppress(Unproved):
         if all(against(scale, 1.5) <= 0 for scale in parts):

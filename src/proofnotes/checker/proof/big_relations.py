@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from functools import partial
+from typing import TYPE_CHECKING, TypeGuard
 
 from proofnotes.checker.proof import (
     antiderivatives,
@@ -41,12 +42,12 @@ def collected(value: Value, span: Range, ctx: Context) -> tuple[Scope, Value, Va
     return scope, total(bodies), total(rest)
 
 
-def _is_additive(atom: Atom) -> bool:
+def _is_additive(atom: Atom) -> TypeGuard[Big]:
     return isinstance(atom, sums.Sum | integrals.Integral)
 
 
 def spans_in(value: Value, ctx: Context) -> list[Range]:
-    atoms = [atom for atom in value.atoms if isinstance(atom, Big) and _is_additive(atom)]
+    atoms = [atom for atom in value.atoms if _is_additive(atom)]
     spans = dict.fromkeys(atom.span for atom in atoms)
     return [s for s in spans if s.integer or s.size is None or ctx.is_nonnegative(s.size)]
 
@@ -69,7 +70,7 @@ def _term_by_term(value: Value, ctx: Context) -> bool:
         scope, body, rest = collected(value, span, ctx)
         if rest and len(spans) == 1 and span.size is not None and ctx.is_positive(span.size):
             body, rest = body + ctx.divide(rest, span.size), ZERO
-        if rest != value and cases.by_cases(lambda at, b=body: _is_zero(b, at), scope.inner):
+        if rest != value and cases.by_cases(partial(_is_zero, body), scope.inner):
             ctx.use("equal terms")
             return ctx.is_zero(rest)
     return False

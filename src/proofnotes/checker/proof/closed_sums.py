@@ -41,7 +41,8 @@ MOST_DEGREE = 24
 def split(body: Value, scope: Scope) -> tuple[Value, Value]:
     """The sum of the terms that have a closed form, and the other terms."""
     index = scope.variable
-    closed, rest = [], []
+    closed: list[Value] = []
+    rest: list[Value] = []
     polynomial = {
         m for m in body.terms if all(a is not index or e in range(MOST_DEGREE + 1) for a, e in m)
     }

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from typing import TYPE_CHECKING
 
 from proofnotes.checker.proof import big_relations, cases, sums
@@ -105,9 +106,13 @@ def _by_cases(value: Value, ctx: Context) -> Signs:
     found = ctx.signs(value)
     if found >= NONZERO and cases.has_branches(value):
         for wanted in (NONNEGATIVE, NONPOSITIVE):
-            if cases.by_cases(lambda c, w=wanted: c.has_sign(cases.refreshed(value, c), w), ctx):
+            if cases.by_cases(partial(_has_sign, value, wanted), ctx):
                 return wanted
     return found
+
+
+def _has_sign(value: Value, wanted: Signs, ctx: Context) -> bool:
+    return ctx.has_sign(cases.refreshed(value, ctx), wanted)
 
 
 def _of_whole(terms: Signs, full: bool) -> Signs:

@@ -23,7 +23,7 @@ def simplify(value: Value, ctx: Context) -> Value:
         if ctx.rewrites and any(atom in ctx.rewrites for atom in value.nested_atoms()):
             with suppress(Unproved):
                 value = ctx.substitute(value, {})
-        for kind in dict.fromkeys(map(type, value.atoms)):
+        for kind in dict.fromkeys(type(atom) for atom in value.atoms):
             if kind.tidy.__func__ is not Atom.tidy.__func__:  # type: ignore[attr-defined]
                 with suppress(Unproved):
                     value = kind.tidy(value, ctx)

@@ -104,7 +104,7 @@ class Expander:
 
     def _at_most(self, first: Value, second: Value) -> bool:
         with suppress(Unproved):
-            return growth.compare(*first.terms, *second.terms, self.large, self.ctx) <= 0
+            return growth.compare(first.monomial, second.monomial, self.large, self.ctx) <= 0
         return False
 
     def _lead_and_rest(self, series: Value) -> tuple[Value, Value]:

@@ -208,8 +208,9 @@ def _closed(family: Value, scope: Scope) -> Value:
 
 def _of_term(monomial: Monomial, scope: Scope) -> Value:
     for atom, power in monomial:
-        finite = isinstance(atom, sums.Sum) and atom.span.size is not None
-        if finite and power == 1 and atom.has_fixed_range(scope.variable):
+        if not isinstance(atom, sums.Sum) or atom.span.size is None:
+            continue
+        if power == 1 and atom.has_fixed_range(scope.variable):
             return _inside_sum(atom, single(monomial) * atom.value**-1, scope)
     return kernels.integrate(monomial, scope)
 

@@ -25,7 +25,7 @@ def moves(
 
     The function must be continuous at `end`. Its limit at `start` is the caller's to find.
     """
-    scope = Range(*(start, end)[::side]).scope(ctx)
+    scope = (Range(start, end) if side == 1 else Range(end, start)).scope(ctx)
     value = scope.read(function)
     for joint in crossings(value, scope):
         before = ONE if start is None else side * (joint - start)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import sympy
@@ -63,7 +64,7 @@ def _on_line(claim: tree.Optimiser, ctx: Context) -> bool:
     objective(best, ctx)
     ctx.use("sign of the derivative")
     return all(
-        by_cases(lambda c, s=side: _falls(objective, best, symbol.value, s, claim, c), ctx)
+        by_cases(partial(_falls, objective, best, symbol.value, side, claim), ctx)
         for side in (1, -1)
     )
 

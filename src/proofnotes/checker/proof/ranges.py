@@ -60,7 +60,8 @@ def _in_terms_of(atom: Big, other: Big, atoms: list[Big], ctx: Context) -> Value
     for direction, shift in _index_maps(atom, other):
         # The other's term at i is compared with this atom's term at direction * i + shift.
         ends = [None if e is None else direction * e + shift for e in other.span[:2]]
-        part = Range(*ends[::direction], True)
+        first, last = ends[::direction]
+        part = Range(first, last, True)
         if other.serial > atom.serial and not _is_shorter(part, atom.span):
             continue  # so that two atoms are not written in terms of each other in turn
         with suppress(Unproved):

@@ -124,10 +124,10 @@ def _of_term(monomial: Monomial, family: Symbol, span: Range, ctx: Context) -> V
         done = []
     value = ctx.exp(sums.add_up(lambda k, at: at.log(gamma(shape(k, at, done), at)), span, ctx))
     whole = sums.add_up(lambda k, at: shape(k, at, done), span, ctx)
-    for index, power in factors:
-        before, after = shape(index, ctx, done), shape(index, ctx, [*done, (index, power)])
+    for index, extra in factors:
+        before, after = shape(index, ctx, done), shape(index, ctx, [*done, (index, extra)])
         value *= ctx.divide(gamma(after, ctx), gamma(before, ctx))
-        done, whole = [*done, (index, power)], whole + power
+        done, whole = [*done, (index, extra)], whole + extra
     for index in logs:
         value *= Polygamma.of(ctx, ZERO, shape(index, ctx, done)) - Polygamma.of(ctx, ZERO, whole)
     return ctx.divide(value, gamma(whole, ctx))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from functools import partial
 from itertools import permutations
 from typing import TYPE_CHECKING
 
@@ -119,7 +120,7 @@ def add_up(make: Make, span: Range, ctx: Context) -> Value:
 
     value = unless_empty(span.size, compute, ctx)
     for scope, body in notes:
-        ctx.note(value, lambda later, s=scope, b=body: _signs_of_sum(b, s, later))
+        ctx.note(value, partial(_signs_of_sum, body, scope))
     return value
 
 
@@ -293,7 +294,7 @@ def _swapped(inner: Sum, rest: Value, span: Range, shift: int, up_to: bool, scop
             values = {scope.variable: i}
             return at.substitute(rest, values) * inner.function(values)(j, at)
 
-        ends = (lower, j - shift) if up_to else (j - shift, upper)
-        return add_up(term, Range(*ends, True), ctx)
+        first, last = (lower, j - shift) if up_to else (j - shift, upper)
+        return add_up(term, Range(first, last, True), ctx)
 
     return add_up(row, span, scope.outer)

@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, TypeAlias, TypeVar
 
 from flint import arb, fmpq
 
@@ -201,6 +201,12 @@ class Value:
         """The atom that the value consists of, if that is all it is."""
         return self.atoms[0] if len(self.atoms) == 1 and self == self.atoms[0].value else None
 
+    @property
+    def monomial(self) -> Monomial:
+        """Of a value that has one term."""
+        (only,) = self.terms
+        return only
+
     def atoms_of(self, kind: type[AtomT]) -> list[AtomT]:
         return [atom for atom in self.atoms if isinstance(atom, kind)]
 
@@ -305,7 +311,7 @@ class Value:
         return " + ".join(terms) or "0"
 
 
-Operand = Value | int | Fraction | fmpq
+Operand: TypeAlias = Value | int | Fraction | fmpq
 
 
 def rational(number: int | Fraction | fmpq) -> fmpq:

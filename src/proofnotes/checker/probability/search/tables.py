@@ -12,7 +12,7 @@ from typing import Literal
 
 from flint import fmpq
 
-from proofnotes.checker.numeric.arithmetic.failures import Exhausted, NoValue
+from proofnotes.checker.numeric.arithmetic.failures import NoValue, Unknown
 from proofnotes.checker.numeric.arithmetic.scalars import ONE, ZERO, Real
 from proofnotes.checker.probability.variables import Variables
 
@@ -40,7 +40,7 @@ class Work:
     def spend(self, amount: int = 1) -> None:
         self._left -= amount
         if self._left < 0:
-            raise Exhausted("the tables are too large to search: use fewer variables")
+            raise Unknown("the tables are too large to search: use fewer variables")
 
 
 @dataclass(frozen=True)
