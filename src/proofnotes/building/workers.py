@@ -37,6 +37,10 @@ class Workers:
         self._method = method or start_method()
         self._pool: ProcessPoolExecutor | None = None
         self._others: list[multiprocessing.process.BaseProcess] = []
+        # Each worker has one core, so a numeric library's own threads would only compete. It reads
+        # these when it is imported.
+        for name in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):
+            os.environ.setdefault(name, "1")
 
     def preload(self, modules: Iterable[str]) -> None:
         """Import once what each forked worker would otherwise import for itself."""
@@ -46,9 +50,6 @@ class Workers:
 
     def submit(self, function: Callable[..., Any], *arguments: object) -> Future[Any]:
         if self._pool is None:
-            # Each worker has one core, so a numeric library's own threads would only compete.
-            for name in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):
-                os.environ.setdefault(name, "1")
             self._others = multiprocessing.active_children()
             context = multiprocessing.get_context(self._method)
             self._pool = ProcessPoolExecutor(self.count, context, _begin)
