@@ -47,8 +47,14 @@ def texts(formulas):
         ("Derivative(sigma2, sigma) = 0", [], "both written σ"),
         ("Derivative(theta, unicode_theta) = 0", [], "both written θ"),
         ("2*total = total + total", [], "reads as a formula"),
-        ("Integral(Uniform(0, 1).density(x), (x, 0, 2)) = 2", [], "only where x ≤ 1"),
-        ("Integral(Exponential(1).density(r), (r, -1, 0)) = e - 1", [], "only where 0 ≤ r"),
+        ("Integral(Uniform(0, 1).density(x), (x, 0, 2)) = 2", [], "needs 2 ≤ 1"),
+        ("Integral(Exponential(1).density(x), (x, 1, -1)) < 0", [], "needs 0 ≤ -1"),
+        ("Sum(Geometric(1/2).density(i), (i, -1, oo)) = 2", [], "only where 0 ≤ i"),
+        ("Limit(Uniform(0, 1).density(x), x, oo) = 1", [], "only where x ≤ 1"),
+        ("Binomial(2, 3).density(1) = -12", [], "needs 3 ≤ 1"),
+        ("Derivative(y, x) = 0", ["y = lam", "lam = x"], "ties them"),
+        ("Derivative(y, x) = 0", ["y = x or y = -x"], "ties them"),
+        ("Integral(Exponential(1).density(r), (r, -1, 0)) = e - 1", [], "needs 0 ≤ -1"),
         ("Exponential(1).density(-1) = e", [], "false here"),
         ("Integral(exp(-x**2), x) = sqrt(pi)", ["x > 0"], "give its limits"),
         ("Sum(other_i, (i, 1, N)) = N*other_i", [], "both written i"),
@@ -80,6 +86,14 @@ def test_each_condition_that_was_used_is_shown(statement, shown):
 
 def test_two_sums_may_have_indices_that_print_alike():
     checked(claiming("Sum(counts[i], (i, 1, N)) = Sum(counts[other_i], (other_i, 1, N))"))
+
+
+def test_a_mean_runs_over_all_values_of_what_the_model_calls_random():
+    model = Model({x: Normal(0, 1)})
+    assert "only where" in failure(claiming("E[Exponential(1).density(x)] = sqrt(e)"), model=model)
+    assert "ties them" in failure(claiming("E[y] = y"), given=["y = x"], model=model)
+    forgotten = checked(claiming("Var[x + y] = 1"), model=model).record()
+    assert texts(forgotten.model) == ["x ~ N(0, 1)", "y not random"]
 
 
 def test_the_model_is_shown():

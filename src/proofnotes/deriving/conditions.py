@@ -123,7 +123,7 @@ def declared_domains(claims: Node, given: Sequence[Node]) -> tuple[Printed, ...]
         strict = ascending(replace(each, sign="<" if each.sign[0] == "<" else ">"))
         if said.isdisjoint({ascending(each) or each, strict}):
             groups.setdefault(each.sign, []).append(printed(each.left))
-    signs = [_listed(names, _compared_with_zero(sign)) for sign, names in groups.items()]
+    signs = [listed(names, _compared_with_zero(sign)) for sign, names in groups.items()]
     return (*signs, *_number_sets(variables), *declared_functions(claims))
 
 
@@ -132,7 +132,7 @@ def _compared_with_zero(sign: tree.Comparison) -> Printed:
     return Printed(f"{relation.latex} 0", f"{relation.spoken} 0", f"{relation.text} 0")
 
 
-def _listed(names: Sequence[Printed], predicate: Printed) -> Printed:
+def listed(names: Sequence[Printed], predicate: Printed) -> Printed:
     return Printed(
         f"{', '.join(each.latex for each in names)} {predicate.latex}",
         f"{', '.join(each.spoken for each in names)} {predicate.spoken}",
@@ -140,7 +140,7 @@ def _listed(names: Sequence[Printed], predicate: Printed) -> Printed:
     )
 
 
-def _in_words(words: str) -> Printed:
+def in_words(words: str) -> Printed:
     return Printed(text_latex(f" {words}"), words, words)
 
 
@@ -151,7 +151,7 @@ def _number_sets(variables: Sequence[Variable]) -> list[Printed]:
         if kind := next((each for each in _NUMBER_SETS if known.get(each)), None):
             groups.setdefault(kind, []).append(printed(variable))
     return [
-        _listed(names, _WHOLE if kind == "integer" else _in_words(kind))
+        listed(names, _WHOLE if kind == "integer" else in_words(kind))
         for kind, names in groups.items()
     ]
 
@@ -167,7 +167,7 @@ def declared_functions(claim: Node) -> list[Printed]:
         for kinds in (_SIGNS, _NUMBER_SETS):
             if kind := next((each for each in kinds if known.get(each)), None):
                 head = Printed(name, name_spoken(name), name_text(name))
-                found.append(_listed([head], _in_words(kind)))
+                found.append(listed([head], in_words(kind)))
     return found
 
 

@@ -31,15 +31,24 @@ def variations(claim: Node) -> Iterator[tuple[Variable, Node]]:
                 yield variable, objective
 
 
-def refuse_hidden_dependence(claim: Node, given: Sequence[Node]) -> None:
+def refuse_hidden_dependence(
+    claim: Node, given: Sequence[Node], random: Sequence[Variable] = ()
+) -> None:
     _refuse_unclear_range(claim, given)
     ties = [(each, _tied_by(each)) for each in given]
-    for variable, part in variations(claim):
+    for _, tied in ties:  # y = t and t = x tie y to x
+        for _, others in ties:
+            if tied & others and min(len(tied), len(others)) > 1:
+                tied |= others
+                others |= tied
+    means = (each for each in descendants(unfold(claim)) if isinstance(each, tree.Moment))
+    averaged = [(each, tree.And(mean.operands)) for mean in means for each in random]
+    for variable, part in (*variations(claim), *averaged):
         for fixed in free_variables(part):
             if fixed == variable:
                 continue
             tie = next((each for each, tied in ties if {variable, fixed} <= tied), None)
-            if tie or _has_subscript(fixed, variable):
+            if tie or (variable not in random and _has_subscript(fixed, variable)):
                 raise FormulaError(_explanation(printed(variable).text, printed(fixed).text, tie))
 
 
@@ -69,6 +78,8 @@ def _explanation(varied: str, fixed: str, tie: Node | None) -> str:
 
 def _tied_by(condition: Node) -> set[Variable]:
     """The variables of an equation, but for those that only say how long its sums are."""
+    if isinstance(condition, tree.And | tree.Or):
+        return set().union(*(tied for tied in map(_tied_by, condition.parts) if len(tied) > 1))
     equation = condition
     while isinstance(equation, tree.ForAll):
         equation = equation.body

@@ -1,6 +1,7 @@
 """What a derivation's lines may rely on: its conditions, its model and the densities derived."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cache
 
 import sympy
@@ -70,10 +71,12 @@ class Grounds:
                 self._adopt(condition, origin.derivation.name, optimised)
 
     def adopt_supports(self, line: Node, optimised: Variable | None) -> None:
-        for need in dict.fromkeys(support_needs(line)):
+        for found in dict.fromkeys(support_needs(line)):
+            random = (each for each in found.averaged if not self.model or each in self.model.laws)
+            need = replace(found, bound=(*found.bound, *random))
             if need.is_free:
                 self._adopt(need.condition, printed(need.density).text, optimised)
-            elif not self._is_met(need):
+            elif not (need.is_on_parameters or self._is_met(need)):
                 raise FormulaError(
                     f"{printed(need.density).text} is its formula only where "
                     f"{printed(need.condition).text}: keep the range within that"

@@ -7,6 +7,7 @@ import networkx
 import sympy
 
 from proofnotes.checker.probability.variables import is_probabilistic
+from proofnotes.deriving.conditions import in_words, listed
 from proofnotes.deriving.distribution import Distribution
 from proofnotes.deriving.distributions import Dirichlet
 from proofnotes.errors import FormulaError
@@ -67,8 +68,30 @@ class Model:
 
     def premises(self, claim: Node) -> tuple[Printed, ...]:
         """What the model says of a claim's random variables and their ancestors, for the reader."""
-        if not is_probabilistic(claim):
-            return ()
+        return (
+            (*self._laws_in(claim), *self._constants_in(claim)) if is_probabilistic(claim) else ()
+        )
+
+    def _constants_in(self, claim: Node) -> list[Printed]:
+        """A symbol that the model leaves out has no variance, which its author may not mean."""
+        parts = list(descendants(unfold(claim)))
+        operands = tuple(
+            o for each in parts if isinstance(each, tree.Moment) for o in each.operands
+        )
+        counters = {
+            part
+            for each in parts
+            if isinstance(each, tree.Ranged)
+            for part in (each.variable, each.upper)
+        }
+        names = [
+            printed(each)
+            for each in free_variables(tree.And(operands))
+            if each not in self.laws and each not in counters
+        ]
+        return [listed(names, in_words("not random"))] if names else []
+
+    def _laws_in(self, claim: Node) -> tuple[Printed, ...]:
         names = {
             each.symbol.name.rstrip("'")
             for each in descendants(unfold(claim))

@@ -107,7 +107,8 @@ class Sheet:
         source = Source(frame.f_code.co_filename, frame.f_lineno)
         everything = tree.And((claim, more.get("shown") or claim))
         self._adopt_conditions(everything, kind)
-        refuse_hidden_dependence(everything, self.grounds.given)
+        random = self.model.graph.variables if self.model else ()
+        refuse_hidden_dependence(everything, self.grounds.given, random)
         more = {"advice": advice_on(claim), **more}
         premises = self.model.premises(everything) if self.model else ()
         setting = self.grounds.setting(everything)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import sympy
 
+from proofnotes.deriving.conditions import ascending
 from proofnotes.deriving.distribution import law_of
 from proofnotes.formulas import tree
 from proofnotes.formulas.tree import Node, Variable
@@ -26,6 +27,8 @@ class Need:
     condition: Node
     context: tuple[Node, ...] = ()
     bound: tuple[Variable, ...] = ()
+    averaged: tuple[Variable, ...] = ()  # those of them that are random are bound too
+    is_on_parameters: bool = False
 
     @property
     def is_free(self) -> bool:
@@ -38,15 +41,28 @@ def support_needs(node: Node) -> Iterator[Need]:
         case tree.Named():
             if law := law_of(node):
                 yield from (Need(node, closed(each)) for each in law.support(node.args[0]))
+                yield from (
+                    Need(node, each, is_on_parameters=True)
+                    for each in law.requirements()
+                    if isinstance(each, tree.Relation)
+                )
             yield from support_needs(written_out(node))
         case tree.At(body, variable, value) | tree.Limit(body, variable, value):
             for need in support_needs(body):
                 if variable not in free_variables(need.condition):
                     yield need
                 elif tree.INFINITY not in descendants(value):
-                    yield replace(need, condition=substitute(need.condition, {variable: value}))
+                    yield _at(need, variable, value)
+                elif _fails_far_out(need.condition, variable, value):
+                    yield replace(need, bound=(*need.bound, variable))
         case tree.Binder(body):
-            yield from filter(None, (_under(node, need) for need in support_needs(body)))
+            for need in support_needs(body):
+                yield from _at_ends(node, need)
+                yield from filter(None, [_under(node, need)])
+        case tree.Moment(_, operands, given):
+            for need in support_needs(tree.And(operands)):
+                averaged = (each for each in free_variables(need.condition) if each not in given)
+                yield replace(need, averaged=tuple(averaged))
         case tree.Piecewise(values, conditions):
             for at, value in enumerate(values):
                 guards = (conditions[at], *map(tree.Not, conditions[:at]))
@@ -65,6 +81,25 @@ def closed(condition: Node) -> Node:
         case tree.ForAll(body):
             return replace(condition, body=closed(body))
     return condition
+
+
+def _at(need: Need, variable: Variable, value: Node) -> Need:
+    return replace(need, condition=substitute(need.condition, {variable: value}))
+
+
+def _fails_far_out(condition: Node, variable: Variable, infinity: Node) -> bool:
+    ordered = ascending(condition)
+    side = ordered and (ordered.left if infinity == tree.INFINITY else ordered.right)
+    return side == variable
+
+
+def _at_ends(binder: tree.Binder, need: Need) -> Iterator[Need]:
+    """An integral's limits may come in either order, so each must lie in the support."""
+    moves = binder.variable in free_variables(need.condition)
+    if isinstance(binder, tree.Integral) and moves and need.is_free and not need.is_on_parameters:
+        for end in filter(None, (binder.lower, binder.upper)):
+            if tree.INFINITY not in descendants(end) and end not in children(need.condition):
+                yield _at(need, binder.variable, end)
 
 
 def _under(binder: tree.Binder, need: Need) -> Need | None:
@@ -91,7 +126,7 @@ def _under(binder: tree.Binder, need: Need) -> Need | None:
     condition, *context = (
         substitute(each, {variable: inner}) for each in (need.condition, *need.context, *ends)
     )
-    return Need(need.density, condition, tuple(context), (*need.bound, inner))
+    return replace(need, condition=condition, context=tuple(context), bound=(*need.bound, inner))
 
 
 def _whole(binder: tree.Binder) -> bool:

@@ -50,7 +50,7 @@ def _conditions(value: Node | Distribution) -> Iterator[tuple[Node, str]]:
     if isinstance(value, Distribution):
         yield from ((each, printed(value.name()).text) for each in value.requirements())
     for need in support_needs(node):
-        if need.is_free:
+        if need.is_free and not need.averaged:
             yield need.condition, printed(need.density).text
     for origin in origins(node):
         for condition in (*_declared(origin.variables), *origin.conditions):
