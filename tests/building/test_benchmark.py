@@ -6,6 +6,9 @@ import shutil
 import subprocess
 import sys
 
+import pytest
+
+from benchmarks.building import MODULE, SLOPE
 from benchmarks.peer.enlarging import enlarge
 from proofnotes.building.build import verify
 from tests.building.courses import REPOSITORY
@@ -35,6 +38,11 @@ def test_no_copy_in_the_large_course_uses_the_verdicts_of_another(starter, tmp_p
     (steps, entries), (more_steps, more_entries) = counts
     assert more_steps == 2 * steps
     assert more_entries > 1.7 * entries
+
+
+@pytest.mark.parametrize("course", [REPOSITORY, REPOSITORY / "starter"], ids=["bayes", "starter"])
+def test_each_course_has_the_line_that_the_benchmark_edits(course):
+    assert re.search(SLOPE, (course / MODULE).read_text("utf-8"))
 
 
 def _steps(course):
