@@ -1,7 +1,6 @@
 """Moves, for `d.apply(move, reason)`. Each computes a line, which is checked like any other."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
@@ -22,15 +21,15 @@ from proofnotes.deriving.computing.quadratics import distributed, gathered
 from proofnotes.deriving.computing.solving import solved
 from proofnotes.deriving.computing.sums import sum_value
 from proofnotes.deriving.desk import Desk, Move
+from proofnotes.deriving.rewriting import by_sympy, each_part, opened_once, rewriting, spliced
 from proofnotes.errors import FormulaError
 from proofnotes.formulas import tree
-from proofnotes.formulas.arrange import added, multiplied, negated, terms_of, tidy
+from proofnotes.formulas.arrange import added, multiplied, terms_of, tidy
 from proofnotes.formulas.printing import printed
 from proofnotes.formulas.shapes import SCALAR, shape_of, split_product
 from proofnotes.formulas.tree import Link, Node, Variable
 from proofnotes.formulas.walk import (
     children,
-    descendants,
     free_variables,
     map_children,
     replace_parts,
@@ -38,91 +37,6 @@ from proofnotes.formulas.walk import (
     written_out,
 )
 from proofnotes.formulas.walk import substitute as substitute_variables
-
-_ZERO = tree.number(0)
-
-
-def _rewriting(rewrite: Callable[[Node, Desk], Node], *, tidies: bool = False) -> Move:
-    """A move that keeps the value. On an equation, it works on each side."""
-
-    def on_sides(node: Node, desk: Desk) -> Node:
-        if isinstance(node, tree.Relation | tree.And | tree.Or):
-            return map_children(node, lambda side: on_sides(side, desk))
-        return rewrite(node, desk)
-
-    def link(above: Node, desk: Desk) -> Link:
-        below = on_sides(above, desk)
-        if below == above and not tidies:
-            raise FormulaError(f"this move changes nothing in {printed(above).text}")
-        joined = tree.Equivalent if isinstance(above, tree.Statement) else tree.Relation
-        return joined(above, below)
-
-    return Move(link, tidies)
-
-
-def _each(kind: Any, value: Callable[[Any, Desk], Node]) -> Move:
-    """A move that works out each part of one kind, from the inside out."""
-
-    def rewrite(node: Node, desk: Desk) -> Node:
-        inner = map_children(node, lambda part: rewrite(part, desk))
-        if isinstance(inner, kind):
-            return value(inner, desk)
-        if inner == node:
-            return node
-        if isinstance(inner, tree.At):
-            return _put_in(inner)
-        if isinstance(inner, tree.Neg) and isinstance(inner.operand, tree.Add):
-            return added([negated(term) for term in inner.operand.terms])
-        if not isinstance(inner, tree.Add):
-            return _evaluated(inner, desk) if _ZERO in children(inner) else tidy(inner, desk.habits)
-        terms = terms_of(inner)
-        cancels = any(each == _ZERO or negated(each) in (*terms, _ZERO) for each in terms)
-        return _evaluated(inner, desk) if cancels else _spliced(inner)
-
-    return _rewriting(rewrite)
-
-
-def _by_sympy_alone(node: Node, desk: Desk) -> Node:
-    return through_sympy(node, lambda expr: expr, desk.habits)
-
-
-def _evaluated(node: Node, desk: Desk) -> Node:
-    """With arithmetic such as 1 - 1 carried out, if there is any."""
-    is_arithmetic = isinstance(node, tree.Add | tree.Mul | tree.Div | tree.Pow | tree.Neg)
-    if not is_arithmetic or shape_of(node) != SCALAR:
-        return node
-    return min(node, _by_sympy_alone(node, desk), key=_size)
-
-
-def _put_in(node: tree.At) -> Node:
-    return substitute_variables(node.body, {node.variable: node.value})
-
-
-def by_sympy(
-    change: Callable[[sympy.Expr], sympy.Expr], prepare: Callable[[Node], Node] = lambda node: node
-) -> Move:
-    """Where `change` finds nothing to do, it tries again with the defined names written out."""
-
-    def rewrite(node: Node, desk: Desk) -> Node:
-        def in_arguments(part: Node) -> Node | None:
-            if isinstance(part, tree.Moment):
-                return replace(part, operands=tuple(rewrite(each, desk) for each in part.operands))
-            is_call = isinstance(part, tree.Named)
-            return map_children(part, lambda arg: _evaluated(arg, desk)) if is_call else None
-
-        changed = through_sympy(prepare(replace_parts(node, in_arguments)), change, desk.habits)
-        opened = _written_out(node, desk)
-        is_idle = _size(changed) >= _size(node) and changed == _by_sympy_alone(node, desk)
-        if opened == node or not is_idle:
-            return changed
-        inside = rewrite(opened, desk)
-        return node if inside == opened else inside
-
-    return _rewriting(rewrite, tidies=True)
-
-
-def _size(node: Node) -> int:
-    return len(list(descendants(node)))
 
 
 def _logs_expanded(node: Node, desk: Desk) -> Node:
@@ -155,35 +69,20 @@ factor = by_sympy(algebra.factored)
 expand = by_sympy(
     lambda expr: sympy.expand(expr, power_exp=False, power_base=False, log=False), distributed
 )
-expand_logs = _rewriting(_logs_expanded, tidies=True)
+expand_logs = rewriting(_logs_expanded, tidies=True)
 split_sums = by_sympy(algebra.sums_split)
 collect_powers = by_sympy(algebra.powers_collected)
 
-split_means = _rewriting(means_split, tidies=True)
+split_means = rewriting(means_split, tidies=True)
 
-differentiate = _each(tree.Derivative, derivative)
-integrate = _each(tree.Integral | tree.SimplexIntegral, integral_value)
-take_limit = _each(tree.Limit, limit_value)
-add_up = _each(tree.Sum | tree.Product, sum_value)
-
-
-def _spliced(node: Node) -> Node:
-    """Drop the brackets that putting a sum into a sum would leave."""
-    node = map_children(node, _spliced)
-    return added(terms_of(node)) if isinstance(node, tree.Add) else node
+differentiate = each_part(tree.Derivative, derivative)
+integrate = each_part(tree.Integral | tree.SimplexIntegral, integral_value)
+take_limit = each_part(tree.Limit, limit_value)
+add_up = each_part(tree.Sum | tree.Product, sum_value)
 
 
-def _written_out(node: Node, desk: Desk) -> Node:
-    def opened(part: Node) -> Node | None:
-        if isinstance(part, tree.At):
-            return _put_in(part)
-        return _spliced(written_out(part)) if isinstance(part, tree.Named) else None
-
-    return replace_parts(node, opened)
-
-
-write_out = _rewriting(_written_out)
-use_model = _rewriting(lambda node, desk: with_densities(node, desk.setting, is_proved))
+write_out = rewriting(opened_once)
+use_model = rewriting(lambda node, desk: with_densities(node, desk.setting, is_proved))
 
 
 def substitute(replacements: Mapping[Any, Any]) -> Move:
@@ -195,7 +94,7 @@ def substitute(replacements: Mapping[Any, Any]) -> Move:
         parts = {old: new for old, new in pairs.items() if old not in symbols}
         return substitute_variables(replace_parts(node, parts.get), symbols)
 
-    return _rewriting(rewrite)
+    return rewriting(rewrite)
 
 
 def _take_logs(above: Node, desk: Desk) -> Link:
@@ -230,7 +129,7 @@ def _factors_with(variable: Variable, node: Node) -> Node:
         return one
     match node:
         case tree.Named(definition) if definition.conditioned:
-            return _factors_with(variable, _spliced(written_out(node)))
+            return _factors_with(variable, spliced(written_out(node)))
         case tree.Mul(factors):
             groups = split_product(factors)[0]
             kept = [_factors_with(variable, g[0]) if len(g) == 1 else multiplied(g) for g in groups]
