@@ -143,7 +143,7 @@ class _Inference:
             if "column" in found:
                 for part in children(node):
                     self.make_column(part, even_a_capital=True)
-            return next((each for each in ("column", "row", "matrix") if each in found), "scalar")  # type: ignore[return-value]
+            return next((each for each in ("column", "row", "matrix") if each in found), "scalar")
         if isinstance(node, tree.Derivative) and found[1] != "scalar":
             return found[1]
         keeps = tree.Neg | tree.Div | tree.Pow | tree.Binder | tree.Derivative | tree.Moment
