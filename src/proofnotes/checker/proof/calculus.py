@@ -19,9 +19,19 @@ from proofnotes.checker.proof import (
 )
 from proofnotes.checker.proof.binders import Make, Range
 from proofnotes.checker.proof.branches import indicator
-from proofnotes.checker.proof.values import NIL, ZERO, Unproved, Value, product
+from proofnotes.checker.proof.values import (
+    ANY,
+    NIL,
+    NONNEGATIVE,
+    POSITIVE,
+    ZERO,
+    Unproved,
+    Value,
+    product,
+)
 from proofnotes.formulas import tree
 from proofnotes.formulas.tree import Node
+from proofnotes.formulas.walk import free_variables
 
 if TYPE_CHECKING:
     from proofnotes.checker.proof.context import Context
@@ -96,10 +106,19 @@ def integral_range(node: tree.Integral, ctx: Context) -> tuple[int, Range]:
     """The range, turned round if an infinity is at the wrong end, and the sign that this costs."""
     lower, upper = node.lower, node.upper
     if lower is None or upper is None:
-        raise Unproved("an integral without limits")
+        return 1, _all_values(node.variable, ctx)
     if infinity(lower) == 1 or infinity(upper) == -1:
         return -1, Range(_end(upper, -1, ctx), _end(lower, 1, ctx))
     return 1, Range(_end(lower, -1, ctx), _end(upper, 1, ctx))
+
+
+def _all_values(variable: tree.Variable, ctx: Context) -> Range:
+    """The range of an integral without limits, where the symbol's declaration alone gives it."""
+    symbol = ctx.symbol(variable)
+    is_restricted = any(variable in free_variables(each) for each in ctx.given)
+    if symbol.integer or is_restricted or symbol.declared not in (ANY, POSITIVE, NONNEGATIVE):
+        raise Unproved("an integral without limits")
+    return Range(None if symbol.declared == ANY else ZERO, None)
 
 
 def _derivative(node: tree.Derivative, ctx: Context) -> Value:
