@@ -9,12 +9,13 @@ from proofnotes.checker.proof import antiderivatives, asymptotics, kernels, sums
 from proofnotes.checker.proof.binders import Big, Make, Range, Scope, unless_empty
 from proofnotes.checker.proof.branches import Branching
 from proofnotes.checker.proof.powers import Power
-from proofnotes.checker.proof.rational import Group, primitive
+from proofnotes.checker.proof.rational import Group, base_of, primitive
 from proofnotes.checker.proof.rewriting import replace
 from proofnotes.checker.proof.values import (
     NIL,
     NONNEGATIVE,
     NONPOSITIVE,
+    NONZERO,
     ZERO,
     Fact,
     Monomial,
@@ -99,10 +100,17 @@ def integrate(make: Make, span: Range, ctx: Context) -> Value:
         scope = span.scope(outer)
         known = len(scope.inner.facts)
         body = scope.read(make)
-        _refuse_holes(scope.inner.facts[known:], scope)
+        if outer.lenient:
+            _refuse_holes([*scope.inner.facts[known:], *_divisors(body)], scope)
         return _integrate(body, scope)
 
     return unless_empty(size, compute, ctx)
+
+
+def _divisors(body: Value) -> list[Fact]:
+    """These may have been assumed where the integral cannot see it, as inside a sum."""
+    atoms = (atom for monomial in body.terms for atom, power in monomial if power < 0)
+    return [(base_of(atom), NONZERO) for atom in dict.fromkeys(atoms)]
 
 
 def _refuse_holes(assumed: list[Fact], scope: Scope) -> None:
@@ -111,7 +119,7 @@ def _refuse_holes(assumed: list[Fact], scope: Scope) -> None:
     That may leave out a stretch, where there is no integral to speak of, but not a single point.
     """
     for value, allowed in assumed:
-        if scope.outer.lenient and scope.variable in value.symbols and 0 not in allowed:
+        if scope.variable in value.symbols and 0 not in allowed:
             bare = scope.span.scope(scope.outer)
             if value.linear(scope.variable) and len(scope.inner.glance(value)) == 1:
                 continue
