@@ -7,7 +7,6 @@ import numpy as np
 import sympy
 
 from proofnotes.deriving.derivation import Derived
-from proofnotes.deriving.desk import authors_frame
 from proofnotes.errors import ProofnotesError, ShapeError
 from proofnotes.formulas import tree
 from proofnotes.formulas.arrange import arrange
@@ -15,12 +14,10 @@ from proofnotes.formulas.shapes import SCALAR, shape_of
 from proofnotes.formulas.tree import Node, Variable
 from proofnotes.formulas.walk import descendants, free_variables, is_family, unfold
 from proofnotes.report.array_values import Point
+from proofnotes.report.named_inputs import SYMBOLS, watch_named_inputs
 from proofnotes.report.wide import Array
 
 Inputs = Mapping[Any, Any]
-
-_SYMBOLS = sympy.Symbol | sympy.MatrixSymbol | sympy.IndexedBase
-_USED: dict[int, tuple[str, dict[Any, Any], dict[Any, str]]] = {}
 
 
 def formula_of(value: object) -> Node:
@@ -42,12 +39,12 @@ def completed(node: Node, inputs: Inputs, *, whole: bool = False) -> dict[Any, A
 
     With `whole`, an N that is given may not leave members out.
     """
-    _watch_named_inputs()
+    watch_named_inputs()
     variables = free_variables(node)
     for key in inputs:
         namesakes = [each for each in variables if each.symbol.name == str(key)]
         is_stray = namesakes and not any(each.symbol in inputs for each in namesakes)
-        if not isinstance(key, _SYMBOLS) or (is_stray and type(key) is type(namesakes[0].symbol)):
+        if not isinstance(key, SYMBOLS) or (is_stray and type(key) is type(namesakes[0].symbol)):
             raise ProofnotesError(
                 f"The key for {key} must be the very symbol that the formula uses: import it."
             )
@@ -77,27 +74,6 @@ def _lengths(node: Node) -> list[tuple[sympy.IndexedBase, sympy.Expr, bool]]:
                 and total.upper in free_variables(node)
             ]
     return found
-
-
-def _watch_named_inputs() -> None:
-    """Remember what the course's own module-level inputs hold, now that something rests on them."""
-    refuse_changed_inputs()
-    module = authors_frame().f_globals
-    if module.get("__name__", "").partition(".")[0] in ("report", "derivations"):
-        for name, value in module.items():
-            if isinstance(value, dict) and value and all(isinstance(k, _SYMBOLS) for k in value):
-                _USED[id(value)] = name, value, {key: repr(each) for key, each in value.items()}
-
-
-def refuse_changed_inputs() -> None:
-    """A page would show the new inputs beside numbers that came from the old ones."""
-    for identity, (name, inputs, before) in list(_USED.items()):
-        if changed := [key for key, was in before.items() if repr(inputs.get(key)) != was]:
-            del _USED[identity]
-            raise ProofnotesError(
-                f"{name}[{changed[0]}] was changed after numbers were computed in its module. "
-                f"Leave it as it is, and write {name} | {{{changed[0]}: ...}} for other inputs."
-            )
 
 
 def is_numeric(value: Any) -> bool:

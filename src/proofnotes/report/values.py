@@ -21,7 +21,7 @@ from proofnotes.formulas.to_sympy import to_sympy
 from proofnotes.formulas.walk import descendants, free_variables, unfold
 from proofnotes.publishing.materials import ValueRecord
 from proofnotes.publishing.pages.number_formats import format_number
-from proofnotes.report.inputs import refuse_changed_inputs
+from proofnotes.report.named_inputs import refuse_changed_inputs
 
 # Longer lists and arrays are data to plot, and nobody places their members one by one.
 MOST_MEMBERS = 100
