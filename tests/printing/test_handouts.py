@@ -7,6 +7,7 @@ import pytest
 from pypdf import PdfReader
 
 from proofnotes.errors import ProofnotesError, SetupError
+from proofnotes.publishing.handouts import names
 from proofnotes.publishing.handouts import planning as handouts
 from proofnotes.publishing.pages.filling import fill
 from proofnotes.publishing.palette import LIGHT
@@ -27,6 +28,17 @@ def test_there_is_a_pdf_for_each_chapter_the_course_and_the_sheet(pdfs):
     assert "Contents" in second
     assert "Typed formulas" in second
     assert has(pdfs[SHEET], "Maximum likelihood")
+
+
+def test_a_very_long_course_is_bound_in_volumes(one_page, monkeypatch):
+    course = one_page("See @sec-two.")
+    (course / "templates/two.qmd").write_text("# Second {#sec-two}\n\nThe end.\n")
+    (course / "_quarto.yml").write_text("book: {title: Long, chapters: [index.qmd, two.qmd]}")
+    monkeypatch.setattr(names, "MOST_PAGES", 1)
+    pdfs = publish(handouts, course)
+    first, second = pdfs[WHOLE], pdfs["handouts/course-2.pdf"]
+    assert has(first, "Volume 1 of 2") and has(first, "See Chapter 2") and not has(first, "The end")
+    assert has(second, "Volume 2 of 2") and has(second, "The end")
 
 
 def test_no_pdf_has_raw_tex(pdfs):

@@ -160,6 +160,14 @@ def test_a_long_line_is_broken_before_its_signs_on_a_phone(on_disk):
     expect(left.locator(".pn-break")).to_have_count(0)
 
 
+def test_a_tap_enlarges_a_figure_and_the_page_keeps_its_width(on_disk):
+    on_disk.page.set_viewport_size(PHONE)
+    picture = on_disk.open("coin.html").locator("#fig-coin-peak img:visible")
+    picture.click()
+    assert picture.bounding_box()["width"] == 600
+    assert on_disk.page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
+
+
 def test_a_macro_changes_typed_formulas_and_no_checked_one(on_disk):
     page = on_disk.open("coin.html")
     typed, checked = page.evaluate(

@@ -1,5 +1,7 @@
 """Which pages get a handout or a deck, and where under the site those are."""
 
+import math
+import re
 from pathlib import PurePosixPath
 
 from proofnotes.publishing.pages.notes import Notes, Page
@@ -7,6 +9,24 @@ from proofnotes.publishing.pages.pieces import Derivation, FormulaSheet, Ledger,
 
 COURSE_PDF = "handouts/course.pdf"
 SHEET_PDF = "handouts/formula-sheet.pdf"
+# Typst needs 3 MB of memory a page. So a course longer than this is bound in volumes half as long.
+MOST_PAGES = 320
+
+
+def volumes(notes: Notes) -> dict[str, list[Page]]:
+    """The pages in each of the whole course's PDFs, of which most courses have one."""
+    printed = [page for page in notes.pages if page.metadata.get("handout") is not False]
+    total = sum(page.printed_pages for page in printed)
+    count = 1 if total <= MOST_PAGES else math.ceil(2 * total / MOST_PAGES)
+    shares: dict[int, list[Page]] = {}
+    before = 0.0
+    for page in printed:
+        shares.setdefault(int(count * (before + page.printed_pages / 2) / total), []).append(page)
+        before += page.printed_pages
+    return {
+        f"handouts/course-{number}.pdf" if number > 1 else COURSE_PDF: pages
+        for number, pages in enumerate(shares.values(), start=1)
+    }
 
 
 def has_sheet(notes: Notes) -> bool:
@@ -20,7 +40,8 @@ def handout_path(page: Page, notes: Notes) -> str | None:
     if page.metadata.get("handout") is False:
         return None
     path = f"handouts/{page.name}.pdf"
-    return f"handouts/{page.name}.page.pdf" if path in (COURSE_PDF, SHEET_PDF) else path
+    is_taken = path == SHEET_PDF or re.fullmatch(r"course(-\d+)?", page.name)
+    return f"handouts/{page.name}.page.pdf" if is_taken else path
 
 
 def deck_path(page: Page, notes: Notes) -> str | None:

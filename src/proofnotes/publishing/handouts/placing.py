@@ -1,6 +1,5 @@
 """What the tool places on a page, as calls to the functions in assets/notes.typ."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -133,7 +132,7 @@ class Placer:
                 _worded(each.record.title, each.record),
                 _formula(each.record.statement, "line"),
                 where=_optional(wording.where(each.record)),
-                given=_optional(wording.given(each.record, with_domains=True)),
+                given=_optional(wording.given(each.record)),
                 verdict=overall_mark(each),
                 id=_id(each.target),
             )
@@ -211,12 +210,10 @@ def _captioned(target: Target, caption: str, body: Code, above: bool = False) ->
 
 
 def _table(header: Sequence[Cell], rows: Sequence[Sequence[Cell]]) -> Code:
-    # Full-size fractions suit a table of formulas, and only make a table of numbers tall.
-    formulas = (cell for row in rows for cell in row if isinstance(cell, Printed))
-    is_roomy = any(re.search(r"\\frac\{(?![\d.]+\}\{[\d.]+\})", each.latex) for each in formulas)
+    maths = "cell-maths" if wording.is_roomy(rows) else "maths"
 
     def cells(row: Sequence[Cell]) -> list[dict[str, Code]]:
-        return [{"body": _content([cell], "cell-maths" if is_roomy else "maths")} for cell in row]
+        return [{"body": _content([cell], maths)} for cell in row]
 
     aligns = list(map(Code, wording.alignments(header, rows)))
     return call("tabular", aligns, [cells(header)], list(map(cells, rows)))

@@ -8,7 +8,7 @@ from typing import Any
 
 from proofnotes.errors import SetupError
 from proofnotes.publishing.handouts.compiling import FRONT, SETUP, bind_course, convert_pages
-from proofnotes.publishing.handouts.names import COURSE_PDF, SHEET_PDF, handout_path, has_sheet
+from proofnotes.publishing.handouts.names import SHEET_PDF, handout_path, has_sheet, volumes
 from proofnotes.publishing.handouts.placing import PICTURES, Placer
 from proofnotes.publishing.jobs import Files, Job, Plan, merged
 from proofnotes.publishing.manuscript.colours import OWN_COLOURS, formula_colours
@@ -29,23 +29,30 @@ MARGIN = 72
 
 def plan(notes: Notes, settings: Settings, toolchain: Toolchain) -> Plan:
     shared = _shared_files(settings)
-    printed = [page for page in notes.pages if page.metadata.get("handout") is not False]
     jobs = []
-    for page in printed:
-        path = handout_path(page, notes)
-        jobs.append(_page_job(page, None if path == SHEET_PDF else path, notes, settings, shared))
-    if printed:
-        front = _front(settings, "course", settings.title)
+    bound = volumes(notes)
+    for number, (file, pages) in enumerate(bound.items(), start=1):
+        parts = []
+        for page in pages:
+            path = handout_path(page, notes)
+            parts.append(
+                _page_job(page, None if path == SHEET_PDF else path, notes, settings, shared)
+            )
+        front = _front(settings, "course", settings.title) | {"pages": [p.name for p in pages]}
+        if len(bound) > 1:
+            volume = f"Volume {number} of {len(bound)}"
+            front["title"] = f"{settings.title}: {volume}"
+            front["subtitle"] = " · ".join(filter(None, (front["subtitle"], volume)))
         whole = Job(
-            "handout: whole course",
-            shared | {FRONT: _json(front | {"pages": [page.name for page in printed]})},
+            f"handout: whole course, volume {number}",
+            shared | {FRONT: _json(front)},
             bind_course,
-            _options(COURSE_PDF),
-            seconds=0.25 * len(printed),
-            needs=tuple(job.name for job in jobs),
+            _options(file),
+            seconds=0.25 * len(pages),
+            needs=tuple(job.name for job in parts),
             page="*",
         )
-        jobs.append(whole)
+        jobs += [*parts, whole]
     if has_sheet(notes):
         jobs.append(_sheet_job(notes, settings, shared))
 

@@ -125,6 +125,12 @@ def alignments(header: Sequence[Cell], rows: Sequence[Sequence[Cell]]) -> list[s
     return [alignment([row[index] for row in rows]) for index in range(len(header))]
 
 
+def is_roomy(rows: Sequence[Sequence[Cell]]) -> bool:
+    """Full-size fractions suit a table of formulas, and only make a table of numbers tall."""
+    formulas = (cell.latex for row in rows for cell in row if isinstance(cell, Printed))
+    return any(re.search(r"\\frac\{(?![\d.]+\}\{[\d.]+\})", each) for each in formulas)
+
+
 def stamp(settings: Settings) -> str | None:
     """What every page of a special edition says at its top."""
     stamps = [DRAFT_STAMP] * settings.draft + ["Instructor's edition."] * settings.instructor

@@ -2,10 +2,23 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from proofnotes.errors import Source
-from proofnotes.publishing.pages.pieces import FormulaSheet, Ledger, Math, Piece, Target, walk
+from proofnotes.publishing.pages.pieces import (
+    Derivation,
+    Explorer,
+    Figure,
+    Float,
+    FormulaSheet,
+    Ledger,
+    Math,
+    Piece,
+    Table,
+    Target,
+    walk,
+)
 
 
 @dataclass
@@ -26,6 +39,24 @@ class Page:
     metadata: dict[str, Any] = field(default_factory=dict)
     resources: dict[str, bytes] = field(default_factory=dict)
     locate: Callable[[str], Source] = field(kw_only=True)
+
+    @cached_property
+    def printed_pages(self) -> float:
+        """Roughly how long it is on paper."""
+        return 0.5 + sum(map(_printed_pages, walk(self.body)))
+
+
+def _printed_pages(piece: Piece) -> float:
+    match piece:
+        case str():
+            return len(piece) / 2800
+        case Derivation(record):
+            return (len(record.lines) + 2) / 25
+        case Figure() | Explorer() | Table() | Float():
+            return 0.35
+        case Ledger(chapters) | FormulaSheet(chapters):
+            return sum(len(each.derivations) for each in chapters) / 25
+    return 0.01
 
 
 @dataclass

@@ -93,10 +93,14 @@ class SlotWriter:
         pdf, slides = ("pdf" in self.settings.formats), ("slides" in self.settings.formats)
         is_front = self.page is self.notes.pages[0] or self.page.name == "index"
         sheet = is_front and names.has_sheet(self.notes) and names.SHEET_PDF
+        volumes = list(names.volumes(self.notes)) if pdf else []
         links = [
             ("file-earmark-pdf", "Handout", pdf and names.handout_path(self.page, self.notes)),
             ("easel", "Slides", slides and names.deck_path(self.page, self.notes)),
-            ("book", "Whole course", pdf and names.COURSE_PDF),
+            *(
+                ("book", f"Volume {number}" if len(volumes) > 1 else "Whole course", path)
+                for number, path in enumerate(volumes, start=1)
+            ),
             ("list-columns-reverse", "Formula sheet", pdf and sheet),
         ]
         return [(icon, words, self.root + quote(path)) for icon, words, path in links if path]
@@ -120,8 +124,8 @@ def worded(text: str, record: DerivationRecord) -> Markup:
     return Markup().join(Markup("<var>{}</var>").format(e) if n % 2 else e for n, e in parts)
 
 
-def _cell(cell: str | Printed) -> Markup:
-    return _math(cell) if isinstance(cell, Printed) else escape(cell)
+def _cell(cell: str | Printed, large: bool = False) -> Markup:
+    return _math(cell, large=large) if isinstance(cell, Printed) else escape(cell)
 
 
 def _title_of(target: Target, text: str | None = None) -> Markup:

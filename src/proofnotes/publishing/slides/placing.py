@@ -135,10 +135,11 @@ def _caption(target: Target, words: str) -> str:
 
 def _table(header: Sequence[Cell], rows: Sequence[Sequence[Cell]]) -> str:
     aligns = wording.alignments(header, rows)
+    shape = "line" if wording.is_roomy(rows) else "inline"
 
     def row(tag: str, cells: Sequence[Cell]) -> str:
         written = (
-            f'<{tag} style="text-align: {align}">{_phrase([cell], "line")}</{tag}>'
+            f'<{tag} style="text-align: {align}">{_phrase([cell], shape)}</{tag}>'
             for cell, align in zip(cells, aligns, strict=True)
         )
         return f"<tr>{''.join(written)}</tr>"

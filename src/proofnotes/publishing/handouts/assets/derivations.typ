@@ -92,7 +92,7 @@
   let chains = chains-of(lines)
   let columns = chains.zip(columns-of(chains, room)).map(((chain, at)) => (at,) * chain.length)
   for (index, (line, column)) in lines.zip(columns.flatten()).enumerate() {
-    let keeps-next = index == 0 and lines.len() > 1 or index == lines.len() - 2
+    let keeps-next = index < lines.len() - 1 and (index == 0 or index == lines.len() - 2 or lines.len() <= 4)
     block(breakable: false, sticky: keeps-next, width: 100%, spacing: 0.95em, {
       anchor(line.id)
       derivation-line(line, column, region.width, room)

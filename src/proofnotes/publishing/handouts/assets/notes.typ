@@ -124,7 +124,7 @@
     ..cells(rows),
     table.hline(stroke: 0.8pt),
   )
-  let is-long = rows.len() > 12 or measure(drawn, width: region.width).height > 0.5 * region.height
+  let is-long = rows.len() > 30 or measure(drawn, width: region.width).height > 0.65 * region.height
   align(center, block(breakable: is-long, spacing: 1.3em, shrunk(wanted - 0.01pt, region.width, drawn)))
 }))
 

@@ -6,6 +6,8 @@ proofnotes.breaking = (() => {
   // The cost of one more row, and of a row twice as wide as its room, which needs smaller type.
   const [ROW, TOO_WIDE] = [3, 35];
   const INDENT = 1.2;
+  // A formula of so few characters stays whole in a sentence.
+  const SHORT = 12;
 
   const span = (className) => Object.assign(document.createElement("span"), { className });
   const basesOf = (formula) => [...formula.querySelectorAll(".katex-html > .base")];
@@ -79,7 +81,9 @@ proofnotes.breaking = (() => {
   // In a sentence, a formula breaks only outside brackets, and keeps the punctuation after it.
   function tie(formula) {
     let depth = 0;
-    for (const base of basesOf(formula).slice(0, -1)) {
+    const bases = basesOf(formula);
+    const isShort = bases.map((base) => base.textContent).join("").length <= SHORT;
+    for (const base of isShort ? [] : bases.slice(0, -1)) {
       depth += [...base.children].reduce((sum, atom) => sum + nesting(atom), 0);
       if (depth <= 0) base.after(span("pn-may-break"));
     }

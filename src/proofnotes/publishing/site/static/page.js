@@ -65,6 +65,7 @@
   window.Quarto = { ...window.Quarto, typesetMath: proofnotes.typeset };
   if (location.protocol === "file:") searchFromDisk();
   document.addEventListener("click", toggleEvidence);
+  main.addEventListener("click", ({ target }) => target.matches(".pn-fig > img") && target.parentNode.classList.toggle("pn-enlarged"));
   addEventListener("hashchange", revealTarget);
   main.addEventListener("toggle", ({ target }) => show(target), true);
   for (const shown of ["shown.bs.tab", "shown.bs.collapse"]) main.addEventListener(shown, () => proofnotes.fit(main));

@@ -85,7 +85,7 @@ function flow(topic) {
   function turnOver() {
     finish(body);
     const next = slide.cloneNode(false);
-    body = body.cloneNode(false);
+    body = Object.assign(document.createElement("div"), { className: "body" });
     next.append(heading.cloneNode(true), body);
     next.classList.add("continued");
     slide.after(next);
@@ -104,7 +104,7 @@ function flow(topic) {
     const startsAfresh = !isFirst && block.matches('[data-kind="exr"]');
     if (body.scrollHeight <= body.clientHeight && !startsAfresh) continue;
     const spare = bottomOf(body) - block.getBoundingClientRect().top;
-    const mustDivide = block.offsetHeight > body.clientHeight && spare > 0.6 * body.clientHeight;
+    const mustDivide = block.matches(DIVISIBLE) && block.offsetHeight > body.clientHeight && spare > 0.72 * body.clientHeight;
     // A little smaller is better than a second slide for the last line.
     const nearlyFits = isFirst && body.scrollHeight < 1.1 * body.clientHeight;
     if (startsAfresh || !(isFirst || mustDivide)) {
