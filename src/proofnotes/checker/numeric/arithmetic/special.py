@@ -90,7 +90,8 @@ def _lowerbeta(a: Real, b: Real, x: Real) -> Real:
         _require(sign(b) > 0, "betainc")
         return _gamma(a) * _gamma(b) / _gamma(a + b)
     _moderate("betainc", a, b)
-    return arb(x).beta_lower(arb(a), arb(b)) if sign(x) else ZERO
+    with ctx.workprec(ctx.prec if a + abs(b) < 100 else min(ctx.prec, _MOST_SLOW_BITS // 3)):
+        return arb(x).beta_lower(arb(a), arb(b)) if sign(x) else ZERO
 
 
 def _zeta(s: Real, shift: Real = ONE) -> Real:

@@ -176,6 +176,8 @@ def find_peak(integrand: Integrand, hints: Iterable[Real] = ()) -> Peak:
         )
         if top == -math.inf:
             return Peak(0.03, 1.0, top, -30.0, 30.0)
+        if top == math.inf:
+            break
         if k in (0, len(places) - 1):
             if abs(places[k]) > (1e30 if integrand.chart.is_line else 1e7):
                 break
@@ -188,7 +190,7 @@ def find_peak(integrand: Integrand, hints: Iterable[Real] = ()) -> Peak:
             continue
         bend = 2 * (drops[0] / (centre - left) + drops[1] / (right - centre)) / (right - left)
         width = 3 / math.sqrt(max(bend, 1e-18))
-        high = [s for s in places if heights[s] > top - 45]
+        high = [s for s in places if heights[s] >= top - 45]
         return Peak(
             centre, width if integrand.chart.is_line else min(width, 2), top, high[0], high[-1]
         )

@@ -27,6 +27,7 @@ from proofnotes.formulas.walk import is_family
 
 _CONSTANTS = {"pi": arb.pi, "e": arb.const_e, "euler_gamma": arb.const_euler}
 _ELEMENTARY = {"exp": functions.exp, "log": functions.log}
+_DEAR = {"betainc", "betainc_regularized", "besselk", "polylog", "expint", "zeta"}
 _MATRIX_WEIGHT = 30
 _FUNCTION_WEIGHT = 8
 _LEAST_WORK_PER_TERM = 20
@@ -193,7 +194,7 @@ def _call(node: tree.Call, scope: Scope) -> Code:
         scope.weight += 1
         elementary, only = _ELEMENTARY[node.name], codes[0]
         return lambda: elementary(only())
-    scope.weight += _FUNCTION_WEIGHT
+    scope.weight += _FUNCTION_WEIGHT * (20 if node.name in _DEAR else 1)
     function = partial(functions.call, node.name)
     return lambda: function(*[code() for code in codes])
 
