@@ -119,7 +119,7 @@ def long_sum(term: Function, first: int, last: int) -> Estimate:
 
 
 def infinite_sum(
-    term: Function, marks: Iterable[Real], summable: bool, dear: bool, thorough: bool
+    term: Function, marks: Iterable[Real], summable: bool, dear: bool, thorough: bool = False
 ) -> Estimate:
     """`marks` are indices, such as those of poles and peaks, that must be passed term by term."""
     beyond = max((float(mark) + 8 for mark in marks), default=0)

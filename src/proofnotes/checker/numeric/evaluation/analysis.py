@@ -96,9 +96,7 @@ class Body:
             for part in descendants(node.body)
             if isinstance(part, tree.Binder) and node.variable in free_variables(part)
         ]
-        self.has_integral = any(
-            isinstance(part, tree.Integral) and not is_exact(part) for part in varying
-        )
+        self.is_nested = any(map(_needs_estimate, varying))
         # Whether the work grows with the variable, as that of a sum up to it does.
         self.dear = any(
             node.variable in free_variables(end)
@@ -118,6 +116,12 @@ class Body:
         if any(type(standard_part(cell.value)) is Expansion for cell in self._outside):
             raise Unknown("an expansion of an integral, a series or a limit")
         self.inner.enter()
+
+
+def _needs_estimate(node: tree.Binder) -> bool:
+    if isinstance(node, tree.Integral):
+        return not is_exact(node)
+    return isinstance(node, tree.Sum) and bool(infinity_sign(node.upper))
 
 
 def _end_code(node: Node, scope: Scope) -> Callable[[], End]:
@@ -179,11 +183,11 @@ class _Quadrature:
         def compute(pick: Pick) -> Real:
             parts = [Piece(_part(each.function, pick), each.lower, each.upper) for each in pieces]
             is_inner = self.meter.integrating > 0
-            self.meter.integrating += self.body.has_integral
+            self.meter.integrating += self.body.is_nested
             try:
                 return self.meter.noted((self._inner if is_inner else self._outer)(parts, marks))
             finally:
-                self.meter.integrating -= self.body.has_integral
+                self.meter.integrating -= self.body.is_nested
 
         return _by_parts(compute)
 
@@ -191,7 +195,7 @@ class _Quadrature:
         return matrices.scaled(-ONE, self.body.function(x))
 
     def _outer(self, parts: list[Piece], marks: Landmarks) -> Estimate:
-        aim = COARSE if self.body.has_integral else THOROUGH if self.meter.thorough else FINE
+        aim = COARSE if self.body.is_nested else THOROUGH if self.meter.thorough else FINE
         return integrals.integral(parts, marks, aim, integrals.is_known_finite(parts))
 
     def _inner(self, parts: list[Piece], marks: Landmarks) -> Estimate:
@@ -199,7 +203,7 @@ class _Quadrature:
         is_simple = len(parts) == 1 and not marks.bumps
         if is_simple and self.template and (found := self.template.rescaled(parts[0])):
             return found
-        if not self.body.has_integral and (found := integrals.plain_integral(parts, marks, COARSE)):
+        if not self.body.is_nested and (found := integrals.plain_integral(parts, marks, COARSE)):
             return found
         try:
             found = integrals.integral(parts, marks, COARSE, finite=False)
@@ -278,8 +282,11 @@ def _series(node: tree.Sum, first: Node, way: int, scope: Scope) -> Code:
 
         def compute(pick: Pick) -> Real:
             term = _part(lambda k: body.function(k * way + start), pick)
-            summable = not body.dear and series.is_known_summable(term)
             meter = scope.meter
+            if meter.integrating:  # called hundreds of times, so examined only if it fails
+                with suppress(Unknown):
+                    return meter.noted(series.infinite_sum(term, places, False, body.dear))
+            summable = not body.dear and series.is_known_summable(term)
             return meter.noted(
                 series.infinite_sum(term, places, summable, body.dear, meter.thorough)
             )
