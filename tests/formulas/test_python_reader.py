@@ -1,6 +1,7 @@
 import pytest
 import sympy
 
+from proofnotes import Normal
 from proofnotes.errors import FormulaError, ShapeError
 from proofnotes.formulas import tree
 from proofnotes.formulas.printing import printed
@@ -30,6 +31,7 @@ NAMES = {
         ("(-a)*b", "(-a) b"),
         ("a*-b", "a (-b)"),
         ("-a**2", "-a^{2}"),
+        ("1 + b*a^2", "1 + b a^{2}"),
         ("(-a)**2", "(-a)^{2}"),
         ("(a**b)**m", "(a^{b})^{m}"),
         ("a**(N/2)", "a^{N/2}"),
@@ -81,14 +83,13 @@ def test_a_stated_formula_prints_as_written(text, latex):
     [
         ("lamm + 1", "did you mean lam"),
         ("2 a", r"\* for each product"),
-        ("a^2", r"\*\*, not \^"),
         ("a(b + 1)", r"a\*\(\.\.\.\)"),
         ("a[1]", "IndexedBase"),
         ("log()", "does not take 0 arguments"),
         ("Sum(a, (i, 1))", r"\(symbol, lower, upper\)"),
         ("Max(a | b)", "a bar"),
         ("coloured(a, 'pink')", "not one of the colours"),
-        ("(lambda: 1)()", "not part of the formula language"),
+        ("[a for a in b]", "not part of the formula language"),
         ("-" * 70 + "a", "nests more than"),
         ("a + " * 2000 + "a", "5000 characters"),
     ],
@@ -117,5 +118,18 @@ def test_sympys_own_functions_do_not_evaluate():
 
 def test_speech_and_text():
     shown = printed(read_python("(m + a)/N**2", NAMES))
-    assert shown.spoken == "open bracket m plus a close bracket over N squared"
+    assert shown.spoken == "open bracket m plus a close bracket over capital N squared"
     assert shown.text == "(m + a)/N²"
+
+
+def test_speech_names_densities_and_closes_powers():
+    names = NAMES | {"Normal": Normal, "Sigma": sympy.Symbol("Sigma")}
+    spoken = printed(read_python("lam**m * Normal(a, Sigma).density(b)", names)).spoken
+    assert spoken == (
+        "lambda raised to the m power times normal of open bracket b given a, capital Sigma "
+        "close bracket"
+    )
+
+
+def test_deep_nesting_is_read_at_once():
+    assert printed(read_python("log(" * 50 + "a" + ")" * 50, NAMES)).text.count("log") == 50

@@ -1,6 +1,7 @@
 """The shape of an expression's value."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 import sympy
 
@@ -17,6 +18,7 @@ def describe(shape: Shape) -> str:
     return "a scalar" if shape == SCALAR else f"{shape[0]} by {shape[1]}"
 
 
+@lru_cache(maxsize=1 << 14)  # some cases ask twice, which would double the work at each level
 def shape_of(node: Node) -> Shape:
     """Rows and columns; `SCALAR` for a number or a 1x1 matrix. Raises where shapes do not fit."""
     match node:

@@ -8,7 +8,9 @@ from sympy.matrices.expressions.applyfunc import ElementwiseApplyFunction
 from sympy.matrices.expressions.matexpr import MatrixElement
 
 # No author's symbol has a space in its name.
-ROW, COLUMN, _TERM = (sympy.Symbol(f"{name} index", integer=True) for name in ("row", "column", "k"))
+ROW, COLUMN, _TERM = (
+    sympy.Symbol(f"{name} index", integer=True) for name in ("row", "column", "k")
+)
 
 
 def _itself(x: sympy.Expr) -> sympy.Expr:

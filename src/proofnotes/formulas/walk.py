@@ -45,13 +45,18 @@ def map_children(node: NodeT, change: Callable[[Node], Node]) -> NodeT:
     return type(node)(*map(changed, vars(node).values()))
 
 
+@lru_cache(maxsize=1 << 14)  # at the top only, since hashing a tree walks it
 def unfold(node: Node) -> Node:
     """What the node means: definitions written out, colours and labels dropped."""
+    return _unfolded(node)
+
+
+def _unfolded(node: Node) -> Node:
     if isinstance(node, tree.Named):
         return unfold(written_out(node))
     if isinstance(node, tree.Marked):
-        return unfold(node.body)
-    return map_children(node, unfold)
+        return _unfolded(node.body)
+    return map_children(node, _unfolded)
 
 
 def written_out(named: tree.Named) -> Node:

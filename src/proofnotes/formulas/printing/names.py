@@ -9,6 +9,27 @@ _ACCENTS = {"hat": "\u0302", "tilde": "\u0303", "bar": "\u0304", "dot": "\u0307"
 _ACCENTED = re.compile(r"\\(?:wide)?(hat|tilde|bar|dot)\s*(\{[^{}]*\}|\\?\w+)")
 _FONT = re.compile(r"\\(?:math[a-z]+|boldsymbol|operatorname\*?|text[a-z]*)\s*\{([^{}]*)\}")
 _COMMAND = re.compile(r"\\([A-Za-z]+)")
+_CAPITAL = re.compile(r"\\([A-Z][a-z]+)|(?<![A-Za-z\\])[A-Z](?![A-Za-z])")
+_FAMILIES = {
+    r"\mathcal{N}": "normal",
+    **{
+        rf"\operatorname{{{short}}}": name
+        for short, name in {
+            "Bern": "Bernoulli",
+            "Bin": "binomial",
+            "BetaBin": "beta-binomial",
+            "Geom": "geometric",
+            "NegBin": "negative binomial",
+            "Unif": "discrete uniform",
+            "U": "uniform",
+            "Exp": "exponential",
+            "InvGamma": "inverse Gamma",
+            "St": "Student's t",
+            "Cat": "categorical",
+            "Dir": "Dirichlet",
+        }.items()
+    },
+}
 _SIGNS = {"ell": "ℓ", "star": "*", "ast": "*", "prime": "'"}
 _TEXT_ESCAPES = {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}"}
 
@@ -47,7 +68,10 @@ def text_latex(text: str) -> str:
 
 
 def name_spoken(latex: str) -> str:
+    if latex in _FAMILIES:
+        return _FAMILIES[latex]
     words = _ACCENTED.sub(r"\2 \1", _FONT.sub(r"\1", latex))
+    words = _CAPITAL.sub(lambda letter: " capital " + (letter[1] or letter[0]), words)
     words = words.replace("_", " sub ").replace("^", " ").replace("'", " prime")
     return " ".join(re.sub(r"\\(var)?|[{}]", " ", words.replace("*", " star")).split())
 
