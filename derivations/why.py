@@ -7,6 +7,8 @@ from proofnotes import Bernoulli, Derivation, Model, Node, derivation, simplify
 
 ANY_MODEL = Model({theta: [], D: [theta], next_target: [theta]})
 
+HIGH_DEGREE = 100  # of the flexible polynomial, to which later chapters return
+
 PREVALENCE, DETECTION, FALSE_ALARM = Rational(1, 100), Rational(9, 10), Rational(1, 20)
 ill, positive = Symbol("theta", integer=True), Symbol("y", integer=True)
 SCREENING = Model(

@@ -10,6 +10,7 @@ from sympy import IndexedBase, Rational, Sum, Symbol, ceiling
 
 from derivations import coin, integrals
 from derivations.symbols import D, H, N, a, b, draws, i, lam, m, mu_0, r, s, t, tau, theta_hat
+from derivations.why import HIGH_DEGREE
 from proofnotes import at
 from proofnotes.report import (
     Plot,
@@ -21,7 +22,6 @@ from proofnotes.report import (
     figure,
     table,
 )
-from report.why import DEGREES
 
 GRID_SIZES = (3, 5, 10)
 DRAWS, REPEATS = 1000, 400
@@ -38,7 +38,7 @@ example = {
     "sd": _EXAMPLE[tau],
 }
 answer = float(at(integrals.exact_mean(), {}))
-coefficients = DEGREES["flexible"] + 1
+coefficients = HIGH_DEGREE + 1
 grid = {"size": GRID_SIZES[-1], "digits": round(coefficients * np.log10(GRID_SIZES[-1]))}
 
 

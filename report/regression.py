@@ -11,6 +11,7 @@ from sympy import Matrix, Rational, Symbol, eye, sqrt
 
 from derivations import regression
 from derivations.symbols import Sigma, X, sigma, tau, x_star, y
+from derivations.why import HIGH_DEGREE
 from proofnotes import at
 from proofnotes.report import Plot, crosscheck, evaluate, explorer, figure, table
 
@@ -20,7 +21,6 @@ LINE_SD, LINE_PRIOR_SD = Rational(1, 2), 1
 
 # A polynomial with a weight for every point
 CURVE_POINTS, CURVE_SD, CURVE_PRIOR_SD = 9, 0.2, 2.0
-HIGH_DEGREE = 100
 HIGH_DEGREE_WEIGHTS = HIGH_DEGREE + 1
 
 _PENALTY = regression.ridge_penalty()
@@ -101,7 +101,7 @@ def overfit(ax: Axes) -> None:
     _draw_data(ax)
 
 
-@table(caption="The data of the worked example.")
+@table(caption="The points to which the worked example fits a straight line.")
 def line_data() -> Iterator[list[object]]:
     yield ["Point", *(str(number + 1) for number in range(len(LINE_INPUTS)))]
     yield ["Input x", *LINE_INPUTS]

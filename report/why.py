@@ -14,7 +14,7 @@ from proofnotes.report import crosscheck, draw_graph, evaluate, figure, table
 
 POINTS, NOISE_SD = 12, 0.2
 PRIOR_SD, DECAY = 10, 0.8  # of the constant term, and from each power to the next
-DEGREES = {"line": 1, "cubic": 3, "flexible": 100}
+DEGREES = {"line": 1, "cubic": 3, "flexible": why.HIGH_DEGREE}
 SAMPLE_SIZES = (5, POINTS, 100)
 SHOWN_DRAWS = 12
 
