@@ -101,7 +101,7 @@ def _judged(claim: Node, setting: Setting) -> Verdict:
     evidence = search.scrutinise()
     if evidence.refutation:
         return Verdict(Status.REFUTED, evidence)
-    for tie in search.ties() if isinstance(claim, tree.Relation) else ():
+    for tie in search.ties():
         if (rules := _proof_of_equality(claim, tie.values)) is not None:
             return Verdict(Status.REFUTED, Evidence(evidence.points, refutation=tie), rules)
     return Verdict(Status.UNDECIDED if evidence.obstacle else Status.TESTED, evidence)
@@ -112,10 +112,11 @@ def _proof(claim: Node, setting: Setting) -> tuple[str, ...] | None:
 
 
 def _proof_of_equality(
-    claim: tree.Relation, values: Mapping[sympy.Basic, sympy.Basic]
+    claim: Node, values: Mapping[sympy.Basic, sympy.Basic]
 ) -> tuple[str, ...] | None:
     """Balls can show that two numbers differ, but only algebra can show that they are equal."""
-    if not all(isinstance(value, sympy.Rational) for value in values.values()):
+    is_rational = all(isinstance(value, sympy.Rational) for value in values.values())
+    if not (isinstance(claim, tree.Relation) and is_rational):
         return None
     known = {from_sympy(name): from_sympy(value) for name, value in values.items()}
     numbers = {name: value for name, value in known.items() if isinstance(name, Variable)}

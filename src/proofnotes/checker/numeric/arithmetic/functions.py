@@ -154,7 +154,7 @@ def _floor(x: Scalar) -> Scalar:
         return REAL_FUNCTIONS["floor"](x)
     near = standard_part(x)
     if type(near) is Expansion:
-        if not near.is_below(UNIT) and near.size.compare(UNIT) > 0:
+        if near.size and near.size.compare(UNIT) > 0:
             return near + Expansion(near.regime, (), [UNIT])
         near = near.parts()[1]
     below = _floor(near)

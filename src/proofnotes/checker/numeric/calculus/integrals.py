@@ -117,7 +117,7 @@ def is_known_finite(parts: Sequence[Piece]) -> bool:
         for part in parts
         for end, inward in ((part.lower, 1), (part.upper, -1))
     }
-    if infinities := signs & {1, -1}:
+    if infinities := [way for way in (1, -1) if way in signs]:
         direction = 0 if len(infinities) == 2 else None if None in signs else min(infinities)
         raise Diverges("an integral diverges, by the exponent at an end or a pole", direction)
     return None not in signs

@@ -229,13 +229,13 @@ def integrate(function: Function, chart: Chart, hints: Iterable[Real], aim: Accu
     peak = find_peak(integrand, hints)
     centred = _Centred(integrand, peak)
     values = _until_negligible(centred, aim.tolerance / 100)
-    step, total = 0.5, sum(values.values()) / 2
+    step, total = 0.5, sum(values.values(), arb(0)) / 2
     while step > aim.finest:
         step, before = step / 2, total
         for t in sorted(values)[:-1]:
             values[t + step] = centred(t + step)
-        total = sum(values.values()) * step
-        size = (sum(map(abs, values.values())) * step).abs_upper()
+        total = sum(values.values(), arb(0)) * step
+        size = (sum(map(abs, values.values()), arb(0)) * step).abs_upper()
         lost = _trim(values, size * aim.tolerance / 100)
         if abs(total - before) > size * aim.tolerance**0.6:
             continue

@@ -12,7 +12,8 @@ from proofnotes.checker.numeric.calculus.asymptotics import confirmed, expand
 from proofnotes.checker.numeric.calculus.roots import Function
 from proofnotes.checker.numeric.claims.trial import Failed, Failure, TwoSided
 from proofnotes.checker.numeric.claims.wording import named, worded
-from proofnotes.checker.numeric.evaluation.analysis import Body, approaches
+from proofnotes.checker.numeric.evaluation.bodies import Body
+from proofnotes.checker.numeric.evaluation.limits import approaches
 from proofnotes.checker.numeric.evaluation.structure import difference
 from proofnotes.checker.numeric.sampling.points import Point
 from proofnotes.checker.numeric.sampling.sampler import Sampler

@@ -6,7 +6,14 @@ from typing import TypeVar
 from flint import ctx
 
 from proofnotes.checker.numeric.arithmetic.failures import Imprecise
-from proofnotes.checker.numeric.evaluation import algebra, analysis, derivatives, statements
+from proofnotes.checker.numeric.evaluation import (
+    algebra,
+    derivatives,
+    integrals,
+    limits,
+    statements,
+    sums,
+)
 from proofnotes.checker.numeric.evaluation.comparing import CANCELLING_BITS
 from proofnotes.checker.numeric.evaluation.scope import Meter, Scope
 
@@ -16,7 +23,11 @@ BASE_BITS = 128
 LADDER = (BASE_BITS, 320, CANCELLING_BITS, 8192)
 WORK_PER_POINT = 4_000_000
 
-_RULES = {**algebra.RULES, **derivatives.RULES, **analysis.RULES, **statements.RULES}
+_RULES = {
+    kind: rule
+    for subject in (algebra, derivatives, integrals, limits, statements, sums)
+    for kind, rule in subject.RULES.items()
+}
 
 
 def new_scope() -> Scope:
