@@ -197,3 +197,14 @@ def test_solving_may_not_lose_a_root(equation):
 @pytest.mark.parametrize("objective", ["x**3/1000 - x**2", "-(x**2 - 1)**2", "-y*x**2"])
 def test_a_maximiser_is_global_and_alone(objective):
     assert "this step is wrong" in failure(lambda d: d.maximiser(objective, x))
+
+
+@pytest.mark.parametrize(
+    ("statement", "message"),
+    [
+        ("Poisson(a).density(1/2) > 0", "needs a whole number"),
+        ("Integral(Geometric(1/2).density(x), (x, 0, 1)) > 0", "use a sum over x"),
+    ],
+)
+def test_a_discrete_distribution_has_nothing_between_whole_numbers(statement, message):
+    assert message in failure(claiming(statement))

@@ -7,7 +7,10 @@ import sympy
 
 from proofnotes.deriving.conditions import ascending
 from proofnotes.deriving.distribution import law_of
+from proofnotes.errors import FormulaError
 from proofnotes.formulas import tree
+from proofnotes.formulas.printing import printed
+from proofnotes.formulas.to_sympy import to_sympy
 from proofnotes.formulas.tree import Node, Variable
 from proofnotes.formulas.walk import (
     children,
@@ -37,6 +40,7 @@ class Need:
 
 
 def support_needs(node: Node) -> Iterator[Need]:
+    _refuse_gaps(node)
     match node:
         case tree.Named():
             if law := law_of(node):
@@ -71,6 +75,25 @@ def support_needs(node: Node) -> Iterator[Need]:
         case _:
             for child in children(node):
                 yield from support_needs(child)
+
+
+def _refuse_gaps(node: Node) -> None:
+    """Between whole numbers a discrete distribution is 0, and its formula is not."""
+    match node:
+        case tree.Named(_, (value, *_)) if _is_discrete(node):
+            if not free_variables(value) and not to_sympy(value).doit().is_integer:
+                raise FormulaError(f"{printed(node).text} needs a whole number before the bar")
+        case tree.Integral(body, variable) | tree.Derivative(body, variable):
+            for part in filter(_is_discrete, descendants(body)):
+                if variable in free_variables(next(children(part))):
+                    raise FormulaError(
+                        f"{printed(part).text} is discrete: use a sum over {variable.symbol}"
+                    )
+
+
+def _is_discrete(node: Node) -> bool:
+    law = law_of(node)
+    return bool(law and law.discrete)
 
 
 def closed(condition: Node) -> Node:
