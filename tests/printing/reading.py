@@ -55,18 +55,24 @@ def outside_margins(pdf):
     """The text that leaves the block of type, but for the one line of a header or a footer."""
     strays = []
     for number, page in enumerate(PdfDocument(pdf), 1):
-        (width, height), text = page.get_size(), page.get_textpage()
-        side = (width - TEXT_WIDTH) / 2 - OVERHANG
-        for left, bottom, right, top in map(text.get_rect, range(text.count_rects())):
-            from_edge = min(bottom + top, 2 * height - bottom - top) / 2
-            is_furniture = FURNITURE[0] < from_edge < FURNITURE[1]
-            if (
-                left < side
-                or right > width - side
-                or (from_edge < MARGIN - OVERHANG and not is_furniture)
-            ):
-                strays.append((number, text.get_text_bounded(left, bottom, right, top)))
+        size, text = page.get_size(), page.get_textpage()
+        # Runs of text are quick to measure, but may end in a space that hangs over.
+        if any(_sticks_out(text.get_rect(run), *size) for run in range(text.count_rects())):
+            for index in range(text.count_chars()):
+                sign = text.get_text_range(index, 1).strip("\u200b \xa0\r\n")
+                if sign and _sticks_out(text.get_charbox(index), *size):
+                    strays.append((number, sign))
     return strays
+
+
+def _sticks_out(box, width, height):
+    left, bottom, right, top = box
+    side = (width - TEXT_WIDTH) / 2 - OVERHANG
+    from_edge = min(bottom + top, 2 * height - bottom - top) / 2
+    is_furniture = FURNITURE[0] < from_edge < FURNITURE[1]
+    return (
+        left < side or right > width - side or (from_edge < MARGIN - OVERHANG and not is_furniture)
+    )
 
 
 def is_ua_1(pdf):

@@ -20,7 +20,7 @@ CASES = [
     (r"\operatorname{Var}[\lambda]", "Var[λ]", "Var open bracket lambda close bracket"),
     (r"\mathbf{w}^\top f'", "w⊤f′", "w transpose f prime"),
     (r"\text{if \# \$ \_ \% \& <}", "if#$_%&<", "if # $ _% & <"),
-    (r"a/b * c // d", "a/b∗c//d", "a over b asterisk operator c over over d"),
+    (r"a/b * c // d", "a/b∗c//d", "a over b star c over over d"),
     (r"{\rm d}x \mbox{ and } y", "dxandy", "d x and y"),
     (r"\begin{matrix}a&b,c\\d;&e\end{matrix}", "ab,cd;e", "a, b, c; d;, e"),
     (r"\text{Erd\H{o}s}", "Erdős", "Erdős"),

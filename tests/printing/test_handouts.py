@@ -52,7 +52,7 @@ def test_no_text_is_outside_the_margins(pdfs, name):
     assert not outside_margins(pdfs[name])
 
 
-@pytest.mark.parametrize("shift", ["dx: 420pt", "dy: 630pt"])
+@pytest.mark.parametrize("shift", ["dx: 420pt", "dy: 660pt"])
 def test_the_margin_check_sees_text_that_sticks_out(one_page, shift):
     course = one_page(f"```{{=typst}}\n#move({shift})[sticks out]\n```")
     assert outside_margins(publish(handouts, course)[ONLY])

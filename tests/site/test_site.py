@@ -3,6 +3,7 @@ import shutil
 from fractions import Fraction
 
 import pytest
+from selectolax.lexbor import LexborHTMLParser
 
 from proofnotes.checker.verdict import Status
 from proofnotes.errors import ProofnotesError
@@ -70,6 +71,14 @@ def test_an_edit_renders_one_page_and_reaches_the_others(built, course, toolchai
     assert "Equation\xa01.2" in files["index.html"].decode()
     assert b"0.143" in files["search.json"]
     assert b"Wombats" in files["search.json"]
+
+
+def test_a_reference_leaves_a_grid_table_whole(built, course, toolchain):
+    rule = "+-----------+-----------+\n"
+    append(course / "index.qmd", f"\n{rule}| @eq-score | @eq-score |\n{rule}")
+    files, _ = rebuilt(built, course, toolchain)
+    cells = LexborHTMLParser(files["index.html"].decode()).css("main td")
+    assert [cell.text(strip=True) for cell in cells] == ["Equation\xa01.1"] * 2
 
 
 def test_a_new_appendix_renders_alone_and_joins_every_sidebar(built, course, toolchain):

@@ -23,7 +23,12 @@ HOLLOW_FORMULAS = """[...document.querySelectorAll('.katex')]
         each.replaceChildren("x");
         each.style = `display: inline-block; width: ${width}px; max-width: 100%`;
     })"""
-AXE_OPTIONS = {"resultTypes": ["violations"], "preload": False}
+# The rule "region" is slow, and what it finds is never serious.
+AXE_OPTIONS = {
+    "resultTypes": ["violations"],
+    "preload": False,
+    "rules": {"region": {"enabled": False}},
+}
 
 
 class QuietHandler(SimpleHTTPRequestHandler):

@@ -38,7 +38,8 @@ def plan(notes: Notes, settings: Settings, toolchain: Toolchain) -> Plan:
             parts.append(
                 _page_job(page, None if path == SHEET_PDF else path, notes, settings, shared)
             )
-        front = _front(settings, "course", settings.title) | {"pages": [p.name for p in pages]}
+        front = _front(settings, "course", settings.title)
+        front["pages"] = [page.name for page in pages]
         if len(bound) > 1:
             volume = f"Volume {number} of {len(bound)}"
             front["title"] = f"{settings.title}: {volume}"

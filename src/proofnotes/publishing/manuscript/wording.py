@@ -139,5 +139,8 @@ def stamp(settings: Settings) -> str | None:
 
 def document_title(page: Page, settings: Settings) -> str:
     """For a window's title bar, which takes neither Markdown nor mathematics."""
-    plain = re.sub(r"\\(\W|_)|[$*`\\]", lambda found: found[1] or "", page.title)
+    words = re.sub(
+        r"(?<!\\)\$(\S(?:[^$]*\S)?)\$", lambda math: math[1].replace("\\", ""), page.title
+    )
+    plain = re.sub(r"\\(\W|_)|[*`]", lambda found: found[1] or "", words)
     return plain if plain == settings.title else f"{plain} · {settings.title}"

@@ -146,7 +146,7 @@ def ledger_json(notes: Notes, **about: Any) -> bytes:
 
 def _step(derivation: Derivation, index: int, line: LineRecord) -> dict[str, Any]:
     sides = [each for each in (line.left, line.relation, line.right) if each]
-    entry = {
+    entry: dict[str, Any] = {
         "derivation": derivation.record.name,
         "kind": line.kind,
         "status": line.status,

@@ -81,7 +81,7 @@ def _modules_for(staged: Staged, settings: Settings) -> Files:
         for name in dict.fromkeys(_IMPORT.findall(text)):
             folder = staged.page.file.rpartition("/")[0]
             beside = settings.root / folder
-            modules = [
+            modules: list[str | Path] = [
                 f"{name}.py",
                 *(p.relative_to(beside) for p in beside.glob(f"{name}/**/*.py")),
             ]

@@ -32,7 +32,7 @@ from proofnotes.publishing.site.project import (
     with_fixed_date,
 )
 
-SLOT = re.compile(r"<!--pn:([0-9]+)-->")
+SLOT = re.compile("(?:<!--pn:|\ue000)([0-9]+)(?:-->|\ue001\ue002*)")
 # Quarto would number whatever had one of our labels as its id.
 ID_PREFIX = "pn-id-"
 OUR_KEYS = ("handout", "slides", "output-file")
@@ -61,13 +61,16 @@ class Staged:
         return f"---\n{as_yaml(self.header)}---\n"
 
     def write(self, pieces: list[Piece]) -> str:
-        written = [""]
+        written, line = [], ""
         for piece in pieces:
-            line = written[-1].rpartition("\n")[2]
-            text = self._piece(piece)
+            if isinstance(piece, Reference) and line.lstrip().startswith("|"):
+                text = self._narrow_slot(piece)
+            else:
+                text = self._piece(piece)
             if line.isspace() and not isinstance(piece, str | Math):
                 text = text.replace("\n", f"\n{line}")
             written.append(text)
+            line = (line + text).rpartition("\n")[2]
         return "".join(written)
 
     def block_slot(self, content: Slot) -> str:
@@ -75,6 +78,11 @@ class Staged:
 
     def _inline_slot(self, content: Slot) -> str:
         return f"`{self._slot(content)}`{{=html}}"
+
+    def _narrow_slot(self, reference: Reference) -> str:
+        """As wide as what the author typed, so that the columns of a grid table still line up."""
+        self.slots.append(reference)
+        return f"\ue000{len(self.slots) - 1}\ue001".ljust(len(reference.label) + 1, "\ue002")
 
     def _slot(self, content: Slot) -> str:
         self.slots.append(content)
