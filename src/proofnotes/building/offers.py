@@ -41,7 +41,9 @@ def _only_writes_lines(function: ast.FunctionDef) -> bool:
 
     def is_contained(node: ast.AST) -> bool:
         match node:
-            case ast.Expr(ast.Call(ast.Attribute(ast.Name(name)))):
+            case ast.Expr(
+                ast.Call(ast.Attribute(ast.Name(name))) | ast.Call(ast.Name(), [ast.Name(name), *_])
+            ):
                 return name in writer
             case ast.Expr(value):
                 return isinstance(value, ast.Constant)
