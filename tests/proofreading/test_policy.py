@@ -69,6 +69,22 @@ def test_a_special_case_in_passing_earns_no_tick(verdicts):
     assert verdicts(text)[-1] != "confirmed"
 
 
+def test_a_definition_of_another_thing_earns_no_tick(verdicts):
+    cases = r"$$q(x) = \begin{cases} p & x = 1 \\ 1 - p & x = 0 \end{cases}$$"
+    assert verdicts(cases + r"$$q(x) = p (2 - p)^{x - 1}$$")[-1] == "definition"
+    assert verdicts("$$f(y) = e^{-r}$$" + chain("z", "f(y) + e^{-r}", "2 f(u)"))[-1] != "confirmed"
+
+
+def test_a_miscopied_polynomial_is_no_equation_to_solve(verdicts):
+    assert verdicts("$$(x + 1)^2 = x^2 + 2x + 1 = x^2 + 3x + 1$$") == ["confirmed", "refuted"]
+
+
+def test_a_counterexample_respects_the_mean(findings):
+    text = chain("z", r"\sum_i (x_i - \bar{x})^2", r"\sum_i x_i^2 - \bar{x}^2")
+    (point,) = findings(text)[-1].outcome.counterexample.points
+    assert not any("x̄" in value.text for value in point)
+
+
 def test_a_defined_name_is_not_held_fixed_in_a_derivative(verdicts):
     text = "Let $y = x^2$.\n"
     assert verdicts(text + chain("z", r"\frac{d}{dx} (x y)", "y"))[-1] != "confirmed"

@@ -123,7 +123,10 @@ def written_out(node: Node, definition: Definition, fixed: Collection[str] = ())
 def _value_of(node: Node, definition: Definition) -> Node | None:
     head, body = definition.head, definition.body
     if (values := _match(head, node)) is not None:
-        return renamed(body, values)
+        # A formula that does not show its argument hides it in other names.
+        shown = {*names_in(body), *map(stem_of, descendants(body))}
+        hidden = names_in(body) and not definition.declared and not shown.issuperset(values)
+        return None if hidden else renamed(body, values)
     if isinstance(head, tree.Pow) and (values := _match(head.base, node)) is not None:
         return tree.Call("sqrt", (renamed(body, values),))
     if not isinstance(head, Use) or head.primes or not all(map(name_of, head.args)):

@@ -1,5 +1,6 @@
 """Examines one reading of a link: as it stands, with the document's definitions, and rounded."""
 
+import operator
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -53,14 +54,16 @@ class Trial:
             counterexample_record(self._tidied(refutation)) if refutation else None,
         )
 
-    def explained(self, outcome: Outcome) -> Outcome:
+    def explained(self, link: tree.Link, choices: Choices) -> Outcome:
         """An alarm with what changed in the step, which says more than that it is proportional."""
+        outcome = self.outcome(choices)
         claim, setting, example = self.posed.claim, self.posed.setting, outcome.counterexample
 
         def same(old: Node, new: Node) -> bool:
             return verdict_on(tree.Relation(old, new), setting).status.passes
 
-        change = describe_change(claim, same)
+        # With definitions put in, the claim no longer looks like what the author typed.
+        change = describe_change(link, operator.eq) if self.used else describe_change(claim, same)
         if change and example and (example.slip or "").startswith("proportional"):
             example = replace(example, slip=None)
         return replace(outcome, counterexample=example, change=change)

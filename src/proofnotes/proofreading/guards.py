@@ -24,6 +24,7 @@ from proofnotes.proofreading.chains import Side
 from proofnotes.proofreading.claims import rounding
 from proofnotes.proofreading.claims.posing import Posed
 from proofnotes.proofreading.claims.showing import show
+from proofnotes.proofreading.definitions import is_head
 from proofnotes.proofreading.examining import Trial, verdict_on
 from proofnotes.proofreading.links import is_worked_out
 
@@ -57,7 +58,7 @@ def doubts_from_the_text(case: Case, number: int, link: tree.Link, trial: Trial)
     if isinstance(link, tree.Relation) and link.sign != "=" and names_in(link):
         yield "an inequality may state a condition, or rest on one"
     has_unknown = bool(free_variables(posed.claim)) and not trial.used
-    if has_unknown and _is_collected(link.left) and _is_collected(link.right):
+    if has_unknown and _has_nothing_to_work_out(case, number, link):
         yield "both sides are as simple as can be, so it may be an equation to solve"
     if cited := _cited(side):
         yield f"it cites a reason: {cited}"
@@ -101,8 +102,16 @@ def _is_stated(case: Case, number: int, link: tree.Link) -> bool:
     )
 
 
-def _is_collected(side: Node) -> bool:
-    """Whether the side is a polynomial in plain symbols, with its like terms put together."""
+def _has_nothing_to_work_out(case: Case, number: int, link: tree.Link) -> bool:
+    """As in y = 3x + 2 = 5x - 4. The same terms again, once worked out, are a copy."""
+    left, right = _monomials(link.left), _monomials(link.right)
+    before = case.sketches[max(0, number - 2)]
+    is_copy = left == right and number > 1 and before is not None and not is_head(before)
+    return bool(left and right) and not is_copy
+
+
+def _monomials(side: Node) -> set[frozenset[Node]] | None:
+    """None unless the side is a polynomial in plain symbols, with its like terms put together."""
     monomials = []
     for term in side.terms if isinstance(side, tree.Add) else (side,):
         term = term.operand if isinstance(term, tree.Neg) else term
@@ -115,9 +124,9 @@ def _is_collected(side: Node) -> bool:
             for each in factors
         ]
         if len(set(filter(name_of, bases))) < len(bases):
-            return False
+            return None
         monomials.append(frozenset(factors))
-    return len(set(monomials)) == len(monomials)
+    return set(monomials) if len(set(monomials)) == len(monomials) else None
 
 
 def _cited(side: Side) -> str:

@@ -113,7 +113,12 @@ class _Judge:
         if outcome.status is not Status.REFUTED:
             return outcome
         doubt = next(self._doubts(link, trial, examination.in_full, choices), None)
-        return trial.explained(outcome) if doubt is None else undecided(doubt)
+        if doubt is not None:
+            return undecided(doubt)
+        full = examination.in_full
+        if full and full.verdict.status is Status.REFUTED and not any(x.source for x in full.used):
+            trial = full  # so that in the counterexample a mean is the mean of the data
+        return trial.explained(link, choices)
 
     def _doubts(
         self, link: tree.Link, trial: Trial, in_full: Trial | None, choices: Choices

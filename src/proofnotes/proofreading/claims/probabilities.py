@@ -175,7 +175,9 @@ class _Finder:
             return False
         subject = item.right if isinstance(item, tree.Relation) and item.sign == "=" else item
         # In p(1, 0) the places tell the variables apart; in p(X = k) p(Y = k), k is not one.
-        if not names_in(item) or (name_of(subject) in self.summed and subject in self.shared):
+        if isinstance(item, tree.Number) or (
+            name_of(subject) in self.summed and subject in self.shared
+        ):
             return True
         names = set(unbound_names(item))
         return bool(names & indices or (names & self.summed) - {name_of(subject)})

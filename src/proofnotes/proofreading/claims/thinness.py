@@ -44,6 +44,8 @@ def _has_closed_domain(node: Node) -> bool:
     match node:
         case tree.Call(name) if name in _ALWAYS_BOUNDED:
             return True
+        case tree.Piecewise(_, conditions):
+            return conditions[-1] != tree.Truth(True)
         case tree.Call("sqrt" | "factorial" | "factorial2", (inner,)) | tree.Pow(inner, tree.Div()):
             return tree.Neg in map(type, descendants(inner))
     return False
