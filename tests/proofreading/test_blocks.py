@@ -106,7 +106,7 @@ def test_the_macros_of_the_course_apply():
         ("% check: x real\n2 g(x) = g(x) + g(x)", 11, "not declared as a function"),
         ("% check: x real\n|x| = x, \\quad x > 0", 11, "a condition in a"),
         ("% check: m, r, N > 0; m = r N\n" + r"\lim_{N \to \infty} m/N = 0", 11, "ties them"),
-        (r"\int_0^2 \mathcal{U}(x \mid 0, 1) dx = 2", 10, "keep the range within"),
+        (r"\int_0^2 \mathcal{U}(x \mid 0, 1) dx = 2", 10, "needs 2 ≤ 1"),
         ("% check: x real\n" + r"2 \mathcal{U}(x \mid 0, 1) = 2", 11, "a density here needs"),
         ("% check: skip\n1 = 2", 10, "can only declare"),
         ("% check: define a = 2\na = 2", 10, "can only declare"),

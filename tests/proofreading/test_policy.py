@@ -80,7 +80,7 @@ def test_a_miscopied_polynomial_is_no_equation_to_solve(verdicts):
 
 
 def test_a_counterexample_respects_the_mean(findings):
-    text = chain("z", r"\sum_i (x_i - \bar{x})^2", r"\sum_i x_i^2 - \bar{x}^2")
+    text = chain("z", r"\sum_i (x_i - \bar{x})^2", r"\sum_i x_i^2 + \bar{x}^2")
     (point,) = findings(text)[-1].outcome.counterexample.points
     assert not any("x̄" in value.text for value in point)
 
