@@ -56,12 +56,11 @@ def outside_margins(pdf):
     strays = []
     for number, page in enumerate(PdfDocument(pdf), 1):
         size, text = page.get_size(), page.get_textpage()
-        # Runs of text are quick to measure, but may end in a space that hangs over.
-        if any(_sticks_out(text.get_rect(run), *size) for run in range(text.count_rects())):
-            for index in range(text.count_chars()):
+        for index in range(text.count_chars()):
+            if _sticks_out(text.get_charbox(index), *size):
+                # A space at the end of a line hangs over, unseen.
                 sign = text.get_text_range(index, 1).strip("\u200b \xa0\r\n")
-                if sign and _sticks_out(text.get_charbox(index), *size):
-                    strays.append((number, sign))
+                strays += [(number, sign)] if sign else []
     return strays
 
 
