@@ -32,7 +32,7 @@ def answers():
 
 def _look_up(claim, setting, judge):
     """Only the run that writes the book ever calls the judge."""
-    key = structure_digest((claim, setting))
+    key = structure_digest((claim, setting, judge.__name__))
     if key not in answers():
         assert not ANSWERS.exists(), "the peer would have to check something"
         answers()[key] = judge(claim, setting).status

@@ -18,7 +18,7 @@ recall = MEMORY.get()
 
 def on_entering(copy):
     def recall_for_this_copy(claim, setting, judge):
-        return recall((copy, claim), setting, lambda *_: judge(claim, setting))
+        return recall((copy, judge.__name__, claim), setting, lambda *_: judge(claim, setting))
 
     MEMORY.set(recall_for_this_copy)
     if getattr(sys, "course_copy", "") != copy:

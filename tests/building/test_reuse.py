@@ -10,6 +10,7 @@ from proofnotes.building.known_verdicts import known_verdicts
 from proofnotes.building.structure import structure_digest
 from proofnotes.building.workers import Workers
 from proofnotes.checker import judge
+from proofnotes.checker.verdict import Evidence, Status, Verdict
 from proofnotes.errors import ProofnotesError
 from proofnotes.formulas import tree
 from proofnotes.formulas.python_reader import read_python
@@ -45,6 +46,15 @@ def test_a_verdict_is_remembered_but_not_for_other_conditions(tmp_path, judged):
     assert len(judged) == 2
     assert status(tmp_path, root_of_square(REAL)) == "refuted"
     assert status(tmp_path, root_of_square(REAL), above) == "refuted"
+
+
+def test_one_judge_never_answers_for_another(tmp_path):
+    def lenient(claim, setting):
+        return Verdict(Status.PROVED, Evidence())
+
+    with known_verdicts(Cache(tmp_path)):
+        judge.MEMORY.get()(root_of_square(REAL), Setting(), lenient)
+    assert status(tmp_path, root_of_square(REAL)) == "refuted"
 
 
 def test_a_verdict_does_not_outlive_the_checker_or_damage(tmp_path, judged, monkeypatch):

@@ -1,7 +1,7 @@
 """Keeps verdicts between builds, so that an edit has only its own lines checked again.
 
-A verdict depends on its claim and setting, which make its key, and on the checker, whose source and
-packages every key of the cache covers.
+A verdict depends on its claim, its setting and its judge, which make its key, and on the checker's
+source and packages, which every key of the cache covers.
 """
 
 from collections.abc import Iterator
@@ -21,7 +21,7 @@ def known_verdicts(cache: Cache) -> Iterator[None]:
         structure = structure_digest((claim, setting))
         if structure is None:
             return judge(claim, setting)
-        key = cache.key("verdict", structure)
+        key = cache.key("verdict", judge.__module__, judge.__qualname__, structure)
         if known := cache.get(key):
             return known
         verdict = judge(claim, setting)
