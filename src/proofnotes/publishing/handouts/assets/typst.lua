@@ -187,6 +187,13 @@ local function with_titles(text)
   end))
 end
 
+-- A paragraph that ends in a colon stays on the page of what it introduces.
+local function with_lead_in_kept(each)
+  local last = each.t == "Para" and each.content[#each.content]
+  if not (last and last.t == "Str" and last.text:match(":$")) then return each end
+  return block("block", "sticky: true", "width: 100%", content({ each }) .. " + parbreak()")
+end
+
 function Pandoc(document)
   for _, insert in ipairs(quarto.page.inserts) do insert.text = with_titles(insert.text) end
   document = without_skipped_levels(quarto.read(document))
@@ -203,5 +210,5 @@ function Pandoc(document)
   local title = phrase(document.blocks:remove(1).content)
   document.blocks:insert(1, block("chapter", quoted(quarto.page.name .. "#"), anchor(quarto.page.label),
     quoted(quarto.page.number), quoted(quarto.page.noun), title))
-  return pandoc.Pandoc(unwrapped(document.blocks))
+  return pandoc.Pandoc(unwrapped(document.blocks):map(with_lead_in_kept))
 end

@@ -66,7 +66,9 @@ proofnotes.breaking = (() => {
 
   function breakBefore(atom) {
     const indent = span("pn-break");
-    indent.style.cssText = `display: inline-block; width: ${INDENT}em`;
+    // The strut gives the new row room for tall brackets.
+    const strut = atom.closest(".base").firstElementChild;
+    indent.style.cssText = `${strut.style.cssText} display: inline-block; width: ${INDENT}em`;
     const gap = span("pn-break");
     gap.style.cssText = "display: block; height: 0.45em";
     atom.before(gap, indent);
