@@ -2,6 +2,9 @@
 
 import pytest
 
+from proofnotes.checker.judge import check
+from proofnotes.formulas.tree import number
+from proofnotes.proofreading import examining
 from proofnotes.proofreading.proofreader import proofread
 
 
@@ -138,6 +141,30 @@ def test_skip_claim_and_forget_reach_no_further_than_they_should(verdicts):
     root = r"$$\sqrt{x^2} = x$$"
     text = f"<!-- check: x real -->\n{root}\n<!-- check: forget -->\n{root}"
     assert verdicts(text, strict=True) == ["refuted", "confirmed"]
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        r"\mathbf{a} + \mathbf{b} \leq 2 \mathbf{b}",
+        r"\left. x^2 \right|_{x = \mathbf{A}} = 1",
+        r"\int_0^{\mathbf{w}} x \, dx = 1",
+        r"\lim_{n \to 2} \sum_{i=1}^n \mathbf{x}_i = \mathbf{x}_1",
+    ],
+)
+def test_a_matrix_out_of_place_is_refused(step, findings):
+    (finding,) = findings(f"$${step}$$", strict=True)
+    assert "vector" in finding.outcome.reason
+
+
+def test_a_fault_in_one_chain_leaves_the_others_checked(findings, monkeypatch):
+    def failing(claim, setting):
+        return 1 / 0 if claim.right == number(7) else check(claim, setting)
+
+    monkeypatch.setattr(examining, "verdict_on", failing)
+    first, second = findings("$$3 + 4 = 7$$ $$3 + 5 = 8$$")
+    assert "ZeroDivisionError" in first.outcome.reason
+    assert second.outcome.passes
 
 
 def test_an_annotation_that_cannot_be_read_fails_at_its_line(tmp_path):

@@ -63,10 +63,22 @@ def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def _judge_or_give_up(case: Case | Unreadable, strict: bool) -> list[Finding]:
+    """A fault of ours in one chain must not cost the author the report on all the others."""
+    try:
+        return judge_case(case, strict)
+    except Exception as error:
+        if isinstance(case, Unreadable):
+            raise
+        reason = f"proofnotes failed on this chain ({type(error).__name__}); please report it"
+        links = (Unreadable(place.source, reason, place.mark) for place in case.places)
+        return [finding for link in links for finding in judge_case(link, strict)]
+
+
 def _judged(
     cases: Sequence[Case | Unreadable], strict: bool, workers: int
 ) -> Iterator[list[Finding]]:
-    judge = partial(judge_case, strict=strict)
+    judge = partial(_judge_or_give_up, strict=strict)
     workers = min(workers, 1 + len(cases) // FEWEST_TO_SHARE)
     if workers == 1:
         yield from map(judge, cases)

@@ -57,7 +57,24 @@ def settle(node: Node, notation: Notation) -> Node:
     settled = settler.visit(node, {})
     if not settler.open_sizes and not any(map(_is_matrix, descendants(settled))):
         return settled
-    return _with_matrix_meanings(resized(settled, fit_sizes(settled, settler.open_sizes)))
+    settled = _with_matrix_meanings(resized(settled, fit_sizes(settled, settler.open_sizes)))
+    for part in descendants(settled):
+        _refuse_misplaced_matrix(part)
+    return settled
+
+
+def _refuse_misplaced_matrix(node: Node) -> None:
+    match node:
+        case tree.Relation(left, right, "<" | "<=" | ">" | ">="):
+            numbers = [left, right]
+        case tree.At(_, variable, point) | tree.Limit(_, variable, point):
+            numbers = [] if shape_of(variable) == shape_of(point) else [variable, point]
+        case tree.Ranged(_, _, Node() as lower, Node() as upper):
+            numbers = [lower, upper]
+        case _:
+            numbers = []
+    if any(shape_of(each) != SCALAR for each in numbers):
+        raise FormulaError("a vector or a matrix stands in an inequality, a limit or a bound")
 
 
 def _is_matrix(node: Node) -> bool:
