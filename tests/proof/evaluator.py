@@ -223,7 +223,10 @@ def _slope(function, x, step=1e-4):
     )
     if (gap := abs(above - below) / (1 + abs(above))) > 1e-7:
         raise Undefined if gap > 0.1 else Unsettled
-    return (heights[0] - 8 * heights[1] + 8 * heights[3] - heights[4]) / (12 * step)
+    central = (heights[0] - 8 * heights[1] + 8 * heights[3] - heights[4]) / (12 * step)
+    if abs(central - above) > 5e-7 * (1 + abs(above)):  # as where the curvature jumps
+        raise Unsettled
+    return central
 
 
 def _area(function, lower, upper):

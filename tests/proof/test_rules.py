@@ -65,6 +65,7 @@ def test_a_huge_claim_is_given_up(line):
         ("x/x = 1 ; where defined", True),
         ("Derivative(abs(x), x) = sign(x)", False),
         ("Sum(r**k, (k, 0, oo)) = 1/(1 - r) ; -1 <= r < 1", False),
+        ("Derivative(Max(x, 0)**2, x) = 2*Max(x, 0)", True),
         ("Limit(1/x, x, oo) = 0", None),
     ],
 )
