@@ -114,7 +114,12 @@ def lemma():
         d.equals("x**2", "a power")
     return made
 """
-USER = "import inspect\nfrom derivations import sums\nresult = sums.square()\nprint('RAN', flush=True)\n"
+USER = """\
+import inspect
+from derivations import sums
+result = sums.square()
+print("RAN", flush=True)
+"""
 MIDDLE = ("(x + 1)*(x + 1)", "(1 + x)*(1 + x)")
 
 
