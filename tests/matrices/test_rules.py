@@ -143,6 +143,7 @@ TRUE = [
         f"*{PRECISION}*(w - {PRECISION}.inv()*X.T*y/s)/2), w)",
         T,
     ),
+    (f"Integral(exp(-t*({SQUARES} + s)), (t, 0, oo)) = 1/({SQUARES} + s)",),
     # Gaussian integrals
     (f"Integral({PRIOR}, w) = 1", T),
     (f"Integral(w*{PRIOR}, w) = mu", T),

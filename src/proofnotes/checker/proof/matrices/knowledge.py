@@ -10,7 +10,6 @@ if TYPE_CHECKING:
     from proofnotes.checker.proof.context import Context
     from proofnotes.checker.proof.matrices.algebra import Poly, Word
     from proofnotes.checker.proof.matrices.letters import Letter
-    from proofnotes.checker.proof.values import Value
     from proofnotes.checker.proof.variables import Symbol
 
 
@@ -19,7 +18,6 @@ class Knowledge:
     """Immutable, so that nothing that a narrower context learns reaches a wider one.
 
     Each of `relations` is zero. `directions` says which way a matrix moves in a derivative.
-    `squares` holds values tr(L'CL) that were multiplied out, and are not negative.
     `systems` remembers the rewriting rules that were worked out for a set of inverses.
     """
 
@@ -29,7 +27,6 @@ class Knowledge:
     invertible: tuple[Poly, ...] = ()
     full_rank: tuple[Poly, ...] = ()
     relations: tuple[Poly, ...] = ()
-    squares: tuple[Value, ...] = ()
     definitions: Mapping[Symbol, Poly] = field(default_factory=dict)
     directions: Mapping[Symbol, Poly] = field(default_factory=dict)
     systems: Mapping[object, dict[Word, Poly]] = field(default_factory=dict)

@@ -18,7 +18,6 @@ from proofnotes.checker.proof.matrices import (
     letters,
     traces,
 )
-from proofnotes.checker.proof.matrices.knowledge import known, learn
 from proofnotes.checker.proof.values import HALF, NONNEGATIVE, ONE, Unproved, Value, product
 from proofnotes.formulas import tree
 from proofnotes.formulas.shapes import SCALAR, shape_of, split_product
@@ -140,6 +139,7 @@ def _trace_noting_squares(factors: list[Poly], ctx: Context) -> Value:
     value = traces.trace(algebra.times(ctx, *factors), ctx)
     if len(value.terms) > 1 and definiteness.sandwich(factors, ctx):
         signs.learn(value, NONNEGATIVE, ctx)
-        if value not in known(ctx).squares:
-            learn(ctx, squares=[value])
+        for atom in value.atoms_of(traces.Trace):
+            if factors not in atom.squares:
+                atom.squares.append(factors)
     return value

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -17,7 +18,6 @@ from proofnotes.checker.proof.matrices import (
     relations,
     substitution,
 )
-from proofnotes.checker.proof.matrices.knowledge import known
 from proofnotes.checker.proof.values import (
     ANY,
     NONNEGATIVE,
@@ -46,6 +46,11 @@ class Trace(Atom):
     def word(self) -> Word:
         return algebra.thawed_word(self.args)
 
+    @cached_property
+    def squares(self) -> list[list[Poly]]:
+        """The factors of each product L'CL that was multiplied out into this atom and others."""
+        return []
+
     def signs(self, ctx: Context) -> Signs:
         found = ANY
         for word in spellings(self.word, ctx):
@@ -57,7 +62,14 @@ class Trace(Atom):
         return found
 
     def bounds(self, ctx: Context) -> Iterable[Fact]:
-        return [(value, NONNEGATIVE) for value in known(ctx).squares if self in value.atoms]
+        found = []
+        for written in list(self.squares):
+            # It may have been read under other conditions, so it is worked out afresh.
+            with suppress(Unproved), ctx.strict():
+                factors = [substitution.image(each, {}, ctx) for each in written]
+                if definiteness.sandwich(factors, ctx):
+                    found.append((trace(algebra.times(ctx, *factors), ctx), NONNEGATIVE))
+        return found
 
     def rebuilt(self, ctx: Context, values: Substitution) -> Value:
         return trace(substitution.image(algebra.Poly.of(*self.word), values, ctx), ctx)
