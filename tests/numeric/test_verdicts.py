@@ -199,3 +199,12 @@ def test_verdicts_do_not_depend_on_the_hash_seed_or_on_what_came_before():
 def test_a_remembered_quadrature_changes_no_evidence(searcher):
     claim = equal(Integral(t**a * exp(-b * t) / 7, (t, 0, oo)), sp.gamma(a + 1) / b ** (a + 1) / 7)
     assert searcher.holds(claim) == searcher.holds(claim)
+
+
+def test_a_huge_factor_is_named():
+    assert "off by a factor of 1.414e+12" in str(verify(equal(10**12 * sqrt(2) * a, a)))
+
+
+def test_an_inequality_of_columns_fails_where_they_are_numbers():
+    u, v = sp.MatrixSymbol("u", N, 1), sp.MatrixSymbol("v", N, 1)
+    assert not verify(sp.Le(u, v, evaluate=False)).status.passes

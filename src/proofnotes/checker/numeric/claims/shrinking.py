@@ -50,7 +50,10 @@ def complexity(value: Real) -> float:
 
 
 def _simpler(value: Real, integer: bool) -> Iterator[fmpq]:
-    near = midpoint(value)
+    try:
+        near = midpoint(value)
+    except NoValue:  # too large or too small to write down
+        return iter(_FAVOURITES)
     if integer:
         options = [*_FAVOURITES, *(near - near.p // 2**k for k in range(1, 12)), near - 1]
     else:

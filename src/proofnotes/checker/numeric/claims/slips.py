@@ -13,7 +13,7 @@ from proofnotes.checker.numeric.arithmetic.scalars import ONE, ZERO, Real, divid
 from proofnotes.checker.numeric.claims.survey import USUAL_WORK
 from proofnotes.checker.numeric.claims.trial import Comparison, Failed, Failure
 from proofnotes.checker.numeric.claims.wording import named, worded
-from proofnotes.checker.numeric.evaluation.comparing import order, paired, relates
+from proofnotes.checker.numeric.evaluation.comparing import paired, relates
 from proofnotes.checker.numeric.evaluation.scope import Name
 from proofnotes.checker.numeric.evaluation.structure import has_stack
 from proofnotes.checker.numeric.sampling.conditions import names_in
@@ -114,11 +114,11 @@ class _Witness:
     def wrong_way(self) -> str | None:
         """Whether the inequality fails, or only just holds, at every kind of point."""
         assert isinstance(self.claim, tree.Relation)
-        way, count = 1 if ">" in self.claim.sign else -1, 0
+        opposite, count = "<=" if ">" in self.claim.sign else ">=", 0
         for mood in (*Mood, *[Mood.MIXED, Mood.PLAIN] * 8):
             with suppress(NoValue, Failed):
                 if point := self.trial.sampler.draw(mood):
-                    if order(*self._sides(point), self.trial.meter) == way:
+                    if not relates(*self._sides(point), opposite, self.trial.meter):
                         return None
                     count += 1
         is_telling = count > 12 and self.claim.sign != "!=" and self.trial.space.roles
@@ -234,4 +234,5 @@ def _core(term: tree.Node) -> list[tree.Node]:
 def _tidied(value: Real) -> Real:
     """The simple fraction in a narrow ball, if it holds one."""
     near = simplest_near(value, 1000)
-    return near if type(value) is arb and abs(value - near) < arb(1e-9) else value
+    is_tiny = near == 0 and abs(value) > 0
+    return near if type(value) is arb and abs(value - near) < arb(1e-9) and not is_tiny else value

@@ -1,5 +1,6 @@
 """A failure as a student reads it: the table, the values, and the likely slip."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -43,10 +44,7 @@ def refutation(claim: Node, world: Statements, failure: Failure, worlds: Worlds)
     left, right = _text(failure.left), _text(failure.right)
     if isinstance(claim, tree.Independent):  # which shows no sides of its own
         sides = product_form(claim)
-        left, right = (
-            f"{printed(sides.left).text} = {left}",
-            f"{printed(sides.right).text} = {right}",
-        )
+        left, right = f"{_named(sides.left)} = {left}", f"{_named(sides.right)} = {right}"
     return Refutation(
         drawn | _values(failure.values),
         left,
@@ -55,6 +53,12 @@ def refutation(claim: Node, world: Statements, failure: Failure, worlds: Worlds)
         None if other is None else drawn | _values(failure.values | other),
         _joint_table(world),
     )
+
+
+def _named(side: Node) -> str:
+    """This text stands on a page beside typeset formulas, so y[1] becomes y₁."""
+    lowered = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+    return re.sub(r"\[(\d+)\]", lambda index: index[1].translate(lowered), printed(side).text)
 
 
 def table_size(world: Statements) -> tuple[int, int]:
