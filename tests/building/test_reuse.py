@@ -1,12 +1,17 @@
 """What is kept after an edit to a derivation, and what may not be."""
 
+import re
+
 import pytest
 from sympy import Dummy, Function, IndexedBase, MatrixSymbol, Symbol
 
+from benchmarks.building import MODULE
+from benchmarks.building import SLOPE as SLOPE_LINE
 from proofnotes.building import cache
 from proofnotes.building.cache import Cache
 from proofnotes.building.computing import compute
 from proofnotes.building.known_verdicts import known_verdicts
+from proofnotes.building.starting import start_course
 from proofnotes.building.structure import structure_digest
 from proofnotes.building.workers import Workers
 from proofnotes.checker import judge
@@ -177,6 +182,35 @@ def test_a_module_that_can_see_a_middle_line_follows_it(small, computed, use):
     assert computed()[0]["user.shown"] != before["user.shown"]
 
 
+SLOPE = """
+@derivation("A slope")
+def slope(d):
+    f = d.define("f", "sin(x)**2", "a wave", of=x)
+    d.start("Derivative(f, x)")
+    d.equals("2*sin(x)*cos(x)", "chain rule")
+    return f
+"""
+PUPIL = """\
+from derivations.sums import slope, x
+from proofnotes import derivation, differentiate
+
+@derivation("Thrice")
+def thrice(d):
+    d.use(slope)
+    d.start("Derivative(3*f, x)")
+    return d.apply(differentiate, "by the slope above")
+"""
+
+
+def test_a_slope_matters_only_to_a_derivation_that_learns_it(small, computed):
+    write(small, {"derivations/sums.py": SUMS + SLOPE, "derivations/pupil.py": PUPIL})
+    edit(small / "report/user.py", "square", "slope")
+    before, _ = computed()
+    edit(small / "derivations/sums.py", "2*sin(x)*cos(x)", "sin(2*x)")
+    after, ran = computed()
+    assert not ran and after["pupil.thrice"] != before["pupil.thrice"]
+
+
 def test_line_numbers_in_another_module_stay_right(small, computed):
     write(small, {"derivations/more.py": "from derivations.sums import lemma\nmade = lemma()"})
     before = computed()[0]["sums.made"].source.line
@@ -191,6 +225,17 @@ def test_a_file_that_an_edit_begins_to_read_is_followed_by_importers_too(small, 
     before, ran = computed()
     write(small, {"form": "1 + 2*x + x**2"})
     assert not ran and computed()[0]["user.result"] != before["user.result"]
+
+
+def test_the_benchmarks_edit_reaches_no_figure(tmp_path, capsys):
+    start_course(course := tmp_path / "course")
+    module = course / MODULE
+    for _ in range(2):
+        module.write_text(re.sub(SLOPE_LINE, "1*", module.read_text("utf-8")), "utf-8")
+        capsys.readouterr()
+        with Workers() as workers:
+            compute(load_settings(course), Cache(course), workers, reports=True)
+    assert capsys.readouterr().err == "Checking derivations (1 to do)\n"
 
 
 def test_a_wrong_middle_line_is_found_though_the_result_stands(small, computed):

@@ -79,7 +79,7 @@ class _Run:
                 file = str(module.__file__)
                 own = [each for each in derivations_of(module) if each.source.file == file]
                 noted = self.outcome.offers if name == self.name else self.outcome.relies_on
-                noted["code", file] = offer_of(ast.parse(code), own)
+                noted["code", file] = offer_of(ast.parse(code), own, only_taken=name != self.name)
 
     def _record_derivation(self, derived: Derived[Any]) -> None:
         if not _holds_derivations(self.name):

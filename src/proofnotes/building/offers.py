@@ -15,7 +15,7 @@ from proofnotes.deriving.derivation import Derived
 CONTAINED = (ast.Assign, ast.AnnAssign, ast.Expr, ast.Return, ast.For, ast.If, ast.Assert)
 
 
-def offer_of(module: ast.Module, derivations: Sequence[Derived[Any]]) -> Offer:
+def offer_of(module: ast.Module, derivations: Sequence[Derived[Any]], *, only_taken: bool) -> Offer:
     """Digests of its code without the derivations' bodies, and of each result that was computed."""
     first_lines = {each.source.line for each in derivations}
     outline = []
@@ -30,7 +30,12 @@ def offer_of(module: ast.Module, derivations: Sequence[Derived[Any]]) -> Offer:
             outline += [statement.name, ast.get_docstring(statement), *map(ast.dump, heading)]
         else:
             outline.append(ast.dump(statement))
-    results = ((each.name, each.offered()) for each in derivations if each.has_run)
+    results = (
+        (each.name, part)
+        for each in derivations
+        if each.has_run
+        for part in each.offered(only_taken=only_taken)
+    )
     # What we cannot see all of is taken to differ every time.
     return frozenset(structure_digest(each) or uuid.uuid4().hex for each in (outline, *results))
 

@@ -94,17 +94,12 @@ class Derived(Generic[Result]):
     def has_run(self) -> bool:
         return "_outcome" in vars(self)
 
-    def offered(self) -> object:
-        """All that its users can learn from it. A build runs them again only if this changes."""
+    def offered(self, *, only_taken: bool = False) -> list[object]:
+        """All that its users can learn from it. A build reruns them if what they took changes."""
         sheet, result = self._outcome
-        learned = sheet.defined, list(sheet.slopes.items()), list(sheet.grounds.derived.items())
-        return (
-            result,
-            _scope(sheet),
-            sheet.grounds.given,
-            learned,
-            [each.name for each in self.uses],
-        )
+        called = result, _scope(sheet), sheet.defined, [each.name for each in self.uses]
+        taught = sheet.grounds.given, [*sheet.slopes.items()], [*sheet.grounds.derived.items()]
+        return [called] if only_taken and not sheet.has_taught else [called, taught]
 
     @cached_property
     def _outcome(self) -> tuple[Sheet, Result]:

@@ -6,9 +6,10 @@ from functools import cache
 
 import sympy
 
-from proofnotes.checker.judge import check
+from proofnotes.checker.judge import MEMORY, check
 from proofnotes.checker.probability.variables import is_probabilistic
 from proofnotes.checker.proof.prover import prove
+from proofnotes.checker.verdict import Evidence, Status, Verdict
 from proofnotes.deriving.conditions import ascending, single_conditions
 from proofnotes.deriving.dependence import variations
 from proofnotes.deriving.model import Model
@@ -118,7 +119,13 @@ def _passes(condition: Node, given: tuple[Node, ...]) -> bool:
 
 @cache
 def _is_provable(condition: Node, given: tuple[Node, ...]) -> bool:
-    return prove(unfold(condition), Setting(given)) is not None
+    asked, memory = (unfold(condition), Setting(given)), MEMORY.get()
+    verdict = memory(*asked, _by_proof_alone) if memory else _by_proof_alone(*asked)
+    return verdict.status is Status.PROVED
+
+
+def _by_proof_alone(claim: Node, setting: Setting) -> Verdict:
+    return Verdict(Status.UNDECIDED if prove(claim, setting) is None else Status.PROVED, Evidence())
 
 
 @cache

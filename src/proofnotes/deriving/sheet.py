@@ -42,6 +42,7 @@ class Sheet:
         self.model = model
         self.defined: dict[str, tree.Named] = {}
         self.slopes: dict[tuple[tree.Definition, Node], Node] = {}
+        self.has_taught = False
         self.chain: Chain | None = None
         self.conclusions: list[tuple[object, Node]] = []
         self.origins: list[Origin] = []
@@ -166,6 +167,7 @@ class Sheet:
                     f"{key} has two definitions here, one from {name}: give them different names"
                 )
         self.slopes |= other.slopes
+        other.has_taught = True
         self.grounds.learn_from(other.grounds, name)
 
     def name(self, key: str, named: tree.Named) -> None:
