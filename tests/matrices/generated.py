@@ -58,7 +58,8 @@ SLIPS = [
 
 
 def identity(random):
-    return filled(random.choice(LAWS), PIECES, random)
+    text = filled(random.choice(LAWS), PIECES, random)
+    return text if _has_fitting_shapes(text) else identity(random)
 
 
 def mutant(text, random):

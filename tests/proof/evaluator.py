@@ -211,7 +211,8 @@ class _Point:
             return _area(function, self._value(node.lower, bound), self._value(node.upper, bound))
         terms = list(map(function, self.indices(node, bound)))
         if node.upper == tree.INFINITY and max(map(abs, terms[-2:])) > 1e-11:
-            raise Undefined if abs(terms[-1]) > 1e9 or terms[-1] == terms[-3] else Unsettled
+            is_growing = abs(terms[-1]) > 1e9 and terms[-1] * terms[-3] >= terms[-2] ** 2 * 0.9999
+            raise Undefined if is_growing or terms[-1] == terms[-3] else Unsettled
         return math.fsum(terms) if isinstance(node, tree.Sum) else math.prod(terms)
 
 
