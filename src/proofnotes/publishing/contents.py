@@ -18,6 +18,7 @@ TEMPLATES = "templates"
 PAGE_SUFFIXES = (".qmd", ".md", ".ipynb", ".Rmd", ".rmd")
 # Lists the files that a build made. It lives in the site, so that it outlasts the cache.
 MANIFEST = ".proofnotes-files.json"
+# What Quarto itself leaves out of a website.
 NOT_PAGES = ("README.*", "CLAUDE.md", "AGENTS.md", "*.llms.md")
 
 
