@@ -38,10 +38,13 @@ def test_a_page_has_no_fault(online, address):
 def test_the_inspection_can_fail(online):
     online.page.add_init_script("""addEventListener("DOMContentLoaded", () => {
         console.error("planted");
+        new Image().src = "missing.png";
         document.querySelector("main").innerHTML += '<p style="width: 60em; color: #eee">Faint</p>';
     })""")
     faults = " ".join(online.inspect("index.html"))
-    assert all(fault in faults for fault in ("planted", "sideways at 375", "color-contrast"))
+    assert all(
+        fault in faults for fault in ("planted", "missing.png", "sideways at 375", "color-contrast")
+    )
     online.faults.clear()
 
 

@@ -1,7 +1,9 @@
 """Every page, handout and deck of the bundled course, from one real build."""
 
 import importlib
+import json
 import shutil
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
@@ -68,6 +70,15 @@ def numbered(path, captions, lines):
 def test_a_page_has_no_fault(online, name):
     online.faults.clear()
     assert online.inspect(f"{name}.html") == []
+
+
+def test_the_ledger_is_nearly_all_proved(site):
+    lines = json.loads((site / "ledger.json").read_text("utf-8"))["steps"]
+    kinds = Counter(line["kind"] for line in lines)
+    steps = Counter(line["status"] for line in lines if line["kind"] == "step")
+    assert set(steps) <= {"proved", "tested"}
+    assert steps["proved"] >= 0.9 * kinds["step"] and kinds["step"] >= 120
+    assert kinds["assumed"] <= 5 and kinds["pitfall"] >= 6
 
 
 def test_no_link_is_broken(site):

@@ -55,8 +55,14 @@ class Visit:
         page.set_default_timeout(20_000)
         page.route(lambda url: not url.startswith(base), self._block)
         page.on("pageerror", self.faults.append)
-        page.on("requestfailed", lambda request: self.faults.append(request.url))
+        page.on("requestfailed", self._failed)
+        page.on("response", lambda got: got.status >= 400 and self.faults.append(got.url))
         page.on("console", lambda said: said.type == "error" and self.faults.append(said.text))
+
+    def _failed(self, request):
+        """The browser itself cancels what is still loading when we leave a page."""
+        if request.failure != "net::ERR_ABORTED":
+            self.faults.append(f"{request.url}: {request.failure}")
 
     def _block(self, route):
         self.faults.append(f"outside the site: {route.request.url}")
