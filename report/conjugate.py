@@ -8,11 +8,11 @@ from matplotlib.axes import Axes
 from scipy import integrate, stats
 from sympy import Rational
 
-from derivations import coin, conjugate, dirichlet
+from derivations import coin, conjugate, dirichlet, predicting
 from derivations.conjugate import tallies
-from derivations.symbols import M, N, alpha, beta_, examples, mu_0, next_toss, sigma, tau, theta
+from derivations.symbols import N, alpha, beta_, examples, mu_0, next_toss, sigma, tau, theta
 from proofnotes import (
-    BetaBinomial,
+    Bernoulli,
     Distribution,
     Exponential,
     Gamma,
@@ -166,11 +166,13 @@ def errors(axes: Any) -> None:
     axes[1].set(yscale="log", ylim=(1e-5, 20))
 
 
-@table(caption="Six conjugate pairs. A subscript N marks a parameter of that row's posterior.")
+@table(
+    caption="Six conjugate pairs: the posterior, its mean, and the predictive for one more "
+    "observation. A subscript N marks a parameter of that row's posterior."
+)
 def pairs() -> Iterator[list[object]]:
-    yield ["Pair", "Posterior", "Posterior mean", "Predictive"]
-    future_heads = BetaBinomial(M, *coin.posterior().parameters)
-    yield ["Beta, binomial", coin.posterior(), coin.mean(), future_heads]
+    yield ["Pair", "Posterior", "Mean", "Predictive"]
+    yield ["Beta, binomial", coin.posterior(), coin.mean(), Bernoulli(predicting.next_head())]
     yield [
         "Dirichlet, categorical",
         dirichlet.posterior(),
