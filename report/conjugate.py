@@ -31,7 +31,7 @@ LONG_WAIT = 30
 
 _SHOP = {tallies: SALES, N: len(SALES), alpha: 1, beta_: Rational(1, 20)}
 _STOP = {examples: GAPS, N: len(GAPS), alpha: 1, beta_: 10}
-_SCALES = {examples: WEIGHINGS, N: len(WEIGHINGS), mu_0: 100, tau: 2, sigma: 2}
+_SCALES: dict[Any, Any] = {examples: WEIGHINGS, N: len(WEIGHINGS), mu_0: 100, tau: 2, sigma: 2}
 _SENSOR = {examples: MISSES, N: len(MISSES), alpha: 1, beta_: 1}
 
 

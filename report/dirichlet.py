@@ -18,7 +18,12 @@ PSEUDO_COUNT = 2
 VOCABULARY, WORDS_READ = 50_000, 1000
 
 ORDERS = sum(SEEN.values())
-_CAFE = {counts: list(SEEN.values()), pseudo: [PSEUDO_COUNT] * len(SEEN), K: len(SEEN), N: ORDERS}
+_CAFE: dict[Any, Any] = {
+    counts: list(SEEN.values()),
+    pseudo: [PSEUDO_COUNT] * len(SEEN),
+    K: len(SEEN),
+    N: ORDERS,
+}
 
 
 def _for_each_drink(result: object, index: object) -> dict[str, Any]:
@@ -48,7 +53,8 @@ def _draw_simplex(ax: Axes, formula: object, role: str) -> None:
     mesh = _mesh(60)
     heights = evaluate(formula, _CAFE | {chances: mesh})
     levels = np.linspace(0, heights.max(), 9)
-    ax.tricontourf(*(mesh @ _CORNERS).T, heights, levels=levels, cmap=shades(role))
+    across, up = (mesh @ _CORNERS).T
+    ax.tricontourf(across, up, heights, levels=levels, cmap=shades(role))
     ax.fill(*_CORNERS.T, facecolor="none", edgecolor="muted")
     for drink, corner, rise in zip(SEEN, _CORNERS, (-11, -11, 4), strict=True):
         ax.annotate(drink, corner, (0, rise), textcoords="offset points", ha="center", size=9)

@@ -68,7 +68,7 @@ def _powers(inputs: Any) -> Any:
 _INPUTS = np.linspace(-1, 1, CURVE_POINTS)
 _NOISY = _truth(_INPUTS) + CURVE_SD * np.random.default_rng(6).standard_normal(CURVE_POINTS)
 _GRID = np.linspace(-1.25, 1.25, 300)
-_VIEW = {"xlim": (_GRID[0], _GRID[-1]), "ylim": (-2.5, 2.5), "xlabel": "input $x$", "ylabel": "$y$"}
+_HEIGHTS = (-2.5, 2.5)
 _CURVE = {
     X: _powers(_INPUTS),
     y: _NOISY,
@@ -86,7 +86,7 @@ assert LARGEST_FITTED_WEIGHT > 10 * CURVE_PRIOR_SD, "its weights must be ones we
 def _draw_data(ax: Axes) -> None:
     ax.plot(_GRID, _truth(_GRID), "--", color="truth", label="true curve")
     ax.plot(_INPUTS, _NOISY, "o", color="ink", label="data", zorder=3)
-    ax.set(**_VIEW)
+    ax.set(xlim=_GRID[[0, -1]], ylim=_HEIGHTS, xlabel="input $x$", ylabel="$y$")
     ax.legend(loc="upper center", ncols=3, fontsize="small")
 
 
@@ -176,7 +176,7 @@ def band(ax: Axes) -> None:
 def penalty(plot: Plot) -> None:
     x, rho = Symbol("x", real=True), Symbol("rho", positive=True)
     plot.x(x, _GRID[0], _GRID[-1], label="input x")
-    plot.y(label="y", limits=_VIEW["ylim"])
+    plot.y(label="y", limits=_HEIGHTS)
     start = float(evaluate(_PENALTY, _CURVE))
     plot.slider(rho, 1e-7, 100, start=start, log=True, label="penalty", colour="prior", play=True)
     plot.let({X: _CURVE[X], y: _NOISY, sigma: CURVE_SD})
@@ -190,7 +190,7 @@ def penalty(plot: Plot) -> None:
         colour="predictive",
     )
     plot.curve(_PREDICTED_MEAN, "predictive mean", colour="predictive")
-    plot.points(_INPUTS, _NOISY, "data", colour="data")
+    plot.points(_INPUTS.tolist(), _NOISY.tolist(), "data", colour="data")
     plot.readout(CURVE_SD / sqrt(rho), "prior standard deviation τ")
 
 

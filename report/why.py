@@ -138,7 +138,8 @@ def graph(ax: Axes) -> None:
     "deviations of the prediction either side. The first panel has its own vertical scale.",
     alt="The prior's curves go everywhere. The posterior's curves all pass near the points, and "
     "part only at the ends. Their average is smooth and close to the truth.",
-    **_THREE_PANELS | {"sharey": False},
+    panels=_THREE_PANELS["panels"],
+    size=_THREE_PANELS["size"],
 )
 def averaging(axes: Any) -> None:
     degree, random = DEGREES["flexible"], np.random.default_rng(4)
